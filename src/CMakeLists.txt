@@ -79,43 +79,4 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   target_compile_options(flinch_objects PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math)
 endif()
 
-if(EMSCRIPTEN)
-  include(${PROJECT_SOURCE_DIR}/cmake/emscripten.cmake)
-else()
-  find_package(hwy 1.0.3 REQUIRED)
-  find_package(nlohmann_json 3.11 REQUIRED)
-  find_package(glm REQUIRED)
-  find_package(Threads REQUIRED)
-  find_path(gles_headers GLES3/gl32.h REQUIRED DOC "Khronos' headers. No GL library is linked.")
-  set(linked hwy::hwy Threads::Threads)
-  target_include_directories(flinch_objects SYSTEM PRIVATE ${gles_headers})
-  target_link_libraries(flinch_objects PRIVATE ${linked} glm::glm nlohmann_json::nlohmann_json)
-endif()
-
-function(flinch_add_library target alias kind)
-  add_library(${target} ${kind} $<TARGET_OBJECTS:flinch_objects>)
-  add_library(flinch::${alias} ALIAS ${target})
-  target_compile_features(${target} PUBLIC cxx_std_20)
-  target_link_libraries(${target} PRIVATE ${linked})
-  target_include_directories(${target} PUBLIC
-    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  set_target_properties(${target} PROPERTIES EXPORT_NAME ${alias} OUTPUT_NAME flinch LINKER_LANGUAGE CXX)
-  set(libraries ${libraries} ${target} PARENT_SCOPE)
-endfunction()
-
-flinch_add_library(flinch flinch STATIC)
-if(FLINCH_BUILD_SHARED)
-  flinch_add_library(flinch_shared shared SHARED)
-  set_target_properties(flinch_shared PROPERTIES
-    VERSION ${PROJECT_VERSION}
-    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
-    WINDOWS_EXPORT_ALL_SYMBOLS ON
-    ARCHIVE_OUTPUT_NAME flinch-import)
-  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    target_link_options(flinch_shared PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
-  endif()
-endif()
-
-if(NOT EMSCRIPTEN)
-  include(${PROJECT_SOURCE_DIR}/cmake/install.cmake)
-endif()
+include(${PROJECT_SOURCE_DIR}/cmake/libraries.cmake)
