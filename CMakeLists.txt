@@ -35,6 +35,10 @@ set(flinch_instruction_sets "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|
 include(GNUInstallDirs)
 add_subdirectory(src)
 
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(hosts/web EXCLUDE_FROM_ALL)
+endif()
+
 if(FLINCH_BUILD_APPS)
   add_subdirectory(demo)
   add_subdirectory(headless)

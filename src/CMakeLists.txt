@@ -1,6 +1,7 @@
 # Compiled once, for both the static and the shared library.
 add_library(flinch_objects OBJECT
   base/checks.cpp
+  base/number_text.cpp
   capi/bridge.cpp
   capi/distortion.cpp
   capi/renderers.cpp
@@ -35,10 +36,12 @@ add_library(flinch_objects OBJECT
   field/profile.cpp
   gl/api.cpp
   gl/binner.cpp
+  gl/device.cpp
   gl/frame_data.cpp
   gl/map_pool.cpp
   gl/objects.cpp
   gl/painter.cpp
+  gl/passes.cpp
   gl/programs.cpp
   gl/renderer.cpp
   gl/state_guard.cpp
@@ -46,7 +49,9 @@ add_library(flinch_objects OBJECT
   gl/surface_painter.cpp
   gl/targets.cpp
   json/read.cpp
+  json/reader.cpp
   json/syntax.cpp
+  json/value.cpp
   json/write.cpp
   motion/gestures.cpp
   motion/spring.cpp

@@ -31,18 +31,29 @@ using Member =
                  Spring*, Motion*, Route*, Area*, std::optional<Area>*, std::optional<Mask>*, Strength*,
                  Light*, Channel*, std::optional<Channel>*, Fade*, Encoding*, Edge*, Filter*>;
 
+#ifdef FLINCH_WITHOUT_HELP
+/// The web package has no use for what only people read, and leaves it out of the download.
+template <class>
+struct ForPeople {
+    constexpr ForPeople(auto...) {}
+};
+#else
+template <class T>
+using ForPeople = T;
+#endif
+
 struct Parameter {
     std::string_view name;
     Member (*locate)(void* owner);
-    std::string_view unit;
+    ForPeople<std::string_view> unit;
     Range range;
-    std::string_view help;
-    Range usual{};  // What a slider should span. For a Length or a Point, in percent.
+    ForPeople<std::string_view> help;
+    ForPeople<Range> usual{};  // What a slider should span. For a Length or a Point, in percent.
 };
 
 struct Schema {
     std::string_view name;  // For an effect, its "type" in scene files.
-    std::string_view help;
+    ForPeople<std::string_view> help;
     std::span<const Parameter> parameters;
 };
 

@@ -32,6 +32,7 @@ struct Error {
 
 /// A value, or the error that prevented it. Flinch reports all bad input this way. It throws only
 /// std::bad_alloc, and std::runtime_error from `value()` for callers who prefer exceptions.
+/// With exceptions turned off, that aborts.
 template <class T = std::monostate>
 class Result {
 public:
@@ -45,7 +46,9 @@ public:
     [[nodiscard]] const Error& error() const { return std::get<Error>(state_); }
 
     T& value() & {
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
         if (!*this) throw std::runtime_error(error().message);
+#endif
         return std::get<T>(state_);
     }
     T value() && { return std::move(value()); }

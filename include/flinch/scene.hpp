@@ -78,6 +78,10 @@ public:
     /// True while no effect is live. Rendering would only copy the picture, so a host can skip it.
     [[nodiscard]] bool is_idle() const;
 
+    /// Seconds until frames next differ from this one: 0 while anything moves, and infinite if nothing will.
+    /// A host that draws on demand can sleep for this long.
+    [[nodiscard]] double time_to_change() const;
+
     /// Whether it does more than move pixels: by tint, glow, light or dispersion.
     [[nodiscard]] bool changes_color() const;
 

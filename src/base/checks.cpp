@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <cstdio>
 #include <cstdlib>
 #include <functional>
 #include <numeric>
@@ -15,7 +13,9 @@ namespace {
 
 /// Levenshtein distance, ignoring case.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
-    const auto lower = [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); };
+    const auto lower = [](char letter) {
+        return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+    };
     std::vector<std::size_t> row(b.size() + 1);
     std::iota(row.begin(), row.end(), 0);
     for (const char letter : a) {
@@ -30,17 +30,19 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string to_text(double number) {
-    std::array<char, 32> text{};
-    const int length = std::snprintf(text.data(), text.size(), "%.10g", number);
-    return {text.data(), static_cast<std::size_t>(length)};
+std::string joined(Words words) {
+    std::string text;
+    for (const std::string_view word : words) text += word;
+    return text;
 }
 
-std::string to_text(Size size) { return std::to_string(size.width) + "x" + std::to_string(size.height); }
+Error error(ErrorCode code, Words message) { return {code, joined(message)}; }
+
+std::string to_text(Size size) { return joined({to_text(size.width), "x", to_text(size.height)}); }
 
 std::string Range::describe() const {
-    return excludes_min ? "above " + to_text(min) + ", up to " + to_text(max)
-                        : "from " + to_text(min) + " to " + to_text(max);
+    return joined(
+        {excludes_min ? "above " : "from ", to_text(min), excludes_min ? ", up to " : " to ", to_text(max)});
 }
 
 std::string list_choices(std::span<const std::string_view> names) {
@@ -56,24 +58,18 @@ Error unknown_name(std::string_view kind, std::string_view name, std::span<const
     const auto nearest = std::min_element(known.begin(), known.end(), [&](auto a, auto b) {
         return edit_distance(name, a) < edit_distance(name, b);
     });
-    std::string message = "unknown ";
-    message.append(kind)
-        .append(" \"")
-        .append(name)
-        .append("\"; did you mean \"")
-        .append(*nearest)
-        .append("\"?");
-    if (edit_distance(name, *nearest) > 2) message.append(" Expected ").append(list_choices(known));
-    return {ErrorCode::unknown_name, message};
+    const std::string choices = edit_distance(name, *nearest) > 2 ? " Expected " + list_choices(known) : "";
+    return error(ErrorCode::unknown_name,
+                 {"unknown ", kind, " \"", name, "\"; did you mean \"", *nearest, "\"?", choices});
 }
 
 Error stale_handle() {
-    return {ErrorCode::stale_handle, "the effect has retired, was removed, or is another scene's"};
+    return error(ErrorCode::stale_handle, {"the effect has retired, was removed, or is another scene's"});
 }
 
 Status check_number(double value, Range range) {
     if (range.contains(value)) return {};
-    return Error{ErrorCode::bad_value, "got " + to_text(value) + ", expected a number " + range.describe()};
+    return error(ErrorCode::bad_value, {"got ", to_text(value), ", expected a number ", range.describe()});
 }
 
 Status check_numbers(std::initializer_list<NamedNumber> numbers) {
@@ -85,13 +81,13 @@ Status check_numbers(std::initializer_list<NamedNumber> numbers) {
 
 Status check_size(Size size) {
     if (size.width < 1 || size.height < 1) {
-        return Error{ErrorCode::bad_image, "the size is " + to_text(size) + ", expected at least 1x1"};
+        return error(ErrorCode::bad_image, {"the size is ", to_text(size), ", expected at least 1x1"});
     }
     if (std::max(size.width, size.height) > limits::image_side ||
         static_cast<double>(size.width) * size.height > limits::image_pixels) {
-        return Error{ErrorCode::over_limit, "the size is " + to_text(size) + ", over the limit of " +
-                                                to_text(limits::image_side) + " pixels a side or " +
-                                                to_text(limits::image_pixels) + " in all"};
+        return error(ErrorCode::over_limit,
+                     {"the size is ", to_text(size), ", over the limit of ", to_text(limits::image_side),
+                      " pixels a side or ", to_text(limits::image_pixels), " in all"});
     }
     return {};
 }
@@ -100,14 +96,13 @@ Status check_image(const ConstImageView& image) {
     const PixelFormat& format = image.format;
     if (format.channels > Channels::bgra || format.sample > Sample::f32 ||
         format.alpha > Alpha::premultiplied) {
-        return Error{ErrorCode::bad_image, "the pixel format is not one that Flinch knows"};
+        return error(ErrorCode::bad_image, {"the pixel format is not one that Flinch knows"});
     }
     if (auto status = check_size(image.size); !status) return status;
-    if (image.pixels == nullptr) return Error{ErrorCode::bad_image, "the pixels are null"};
+    if (image.pixels == nullptr) return error(ErrorCode::bad_image, {"the pixels are null"});
     if (std::abs(image.row_step()) < image.row_bytes()) {
-        return Error{ErrorCode::bad_image, "the stride is " + std::to_string(image.stride) +
-                                               " bytes, but a row takes " +
-                                               std::to_string(image.row_bytes())};
+        return error(ErrorCode::bad_image, {"the stride is ", to_text(image.stride),
+                                            " bytes, but a row takes ", to_text(image.row_bytes())});
     }
     return {};
 }
@@ -126,11 +121,11 @@ Status check_pair(const ConstImageView& source, const ConstImageView& target) {
     if (auto status = check_image(source); !status) return status.error().within("source");
     if (auto status = check_image(target); !status) return status.error().within("target");
     if (source.size != target.size) {
-        return Error{ErrorCode::bad_image,
-                     "the source is " + to_text(source.size) + " but the target is " + to_text(target.size)};
+        return error(ErrorCode::bad_image,
+                     {"the source is ", to_text(source.size), " but the target is ", to_text(target.size)});
     }
     if (source.format != target.format)
-        return Error{ErrorCode::bad_image, "the source and the target differ in format"};
+        return error(ErrorCode::bad_image, {"the source and the target differ in format"});
     return {};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,7 +21,18 @@ inline constexpr Range amplitude{-1e6, 1e6};
 inline constexpr Range scale{1e-6, 1e6};
 }  // namespace ranges
 
+using Words = std::initializer_list<std::string_view>;
+
+std::string joined(Words words);
+Error error(ErrorCode code, Words message);
+
+/// To ten digits. number_text.cpp and hosts/web/wasm/value.cpp each implement it.
 std::string to_text(double number);
+template <class Count>
+    requires std::is_integral_v<Count>
+std::string to_text(Count count) {
+    return to_text(static_cast<double>(count));
+}
 std::string to_text(Size size);
 
 /// "a, b or c".

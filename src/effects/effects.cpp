@@ -3,13 +3,15 @@
 namespace flinch {
 namespace {
 
-void draw_moments(const auto& effect, double time, const Settings& settings, const auto& stage,
+void draw_moments(const Effect& effect, double time, const Settings& settings, const auto& stage,
                   auto& primitives) {
-    if constexpr (requires { draw(effect, Moment{}, stage, primitives); }) {
-        for_each_moment(effect, time, settings, [&](Moment moment) {
-            if (moment.strength != 0) draw(effect, moment, stage, primitives);
-        });
-    }
+    for_each_moment(effect, time, settings, [&](Moment moment) {
+        const auto draw_typed = [&](const auto& typed) {
+            if constexpr (requires { draw(typed, moment, stage, primitives); })
+                draw(typed, moment, stage, primitives);
+        };
+        if (moment.strength != 0) std::visit(draw_typed, effect);
+    });
 }
 
 }  // namespace
@@ -17,9 +19,9 @@ void draw_moments(const auto& effect, double time, const Settings& settings, con
 void draw_at(const Effect& effect, double time, const Settings& settings, const Stage& stage, Field& field) {
     const std::size_t rings = field.rings.size();
     const std::size_t maps = field.maps.size();
+    draw_moments(effect, time, settings, stage, field);
     const Mask* const mask = std::visit(
-        [&](const auto& typed) -> const Mask* {
-            draw_moments(typed, time, settings, stage, field);
+        [](const auto& typed) -> const Mask* {
             if constexpr (requires { typed.mask; }) return typed.mask ? &*typed.mask : nullptr;
             return nullptr;
         },
@@ -40,19 +42,28 @@ void draw_at(const Effect& effect, double time, const Settings& settings, const 
 
 void draw_at(const Effect& effect, double time, const Settings& settings, const ModelStage& stage,
              Relief& relief) {
-    std::visit([&](const auto& typed) { draw_moments(typed, time, settings, stage, relief); }, effect);
+    draw_moments(effect, time, settings, stage, relief);
 }
 
 void evaluate(const Scene& scene, Size frame, const View& view, Field& field) {
-    const Settings& settings = scene.settings();
-    field.reset(frame, settings);
-    const Stage stage(settings, frame, view);
-    for (const Scene::Entry& entry : scene.effects())
-        draw_at(entry.effect, scene.time(), settings, stage, field);
+    evaluate({&scene, 1}, frame, view, field);
+}
 
+void evaluate(std::span<const Scene> scenes, Size frame, const View& view, Field& field) {
+    const Settings& settings = scenes[0].settings();
+    field.reset(frame, settings);
+    for (const Scene& scene : scenes) {
+        const Stage stage(scene.settings(), frame, view);
+        for (const Scene::Entry& entry : scene.effects())
+            draw_at(entry.effect, scene.time(), scene.settings(), stage, field);
+    }
+
+    const Stage stage(settings, frame, view);
     const auto by_mask = [](const Ring& a, const Ring& b) { return a.mask < b.mask; };
-    if (field.masks.size() > 1 && !std::is_sorted(field.rings.begin(), field.rings.end(), by_mask))
-        std::sort(field.rings.begin(), field.rings.end(), by_mask);
+    if (field.masks.size() > 1 && !std::is_sorted(field.rings.begin(), field.rings.end(), by_mask)) {
+        std::make_heap(field.rings.begin(), field.rings.end(), by_mask);  // A third of std::sort's code.
+        std::sort_heap(field.rings.begin(), field.rings.end(), by_mask);
+    }
     if (settings.mask && !field.empty()) field.overall_mask = field.add(stage.stencil(*settings.mask));
     // Offsets point uphill, so the lit side is where they point away from the light.
     field.light = unit_vector(stage.angle(settings.light.direction)) * (-4 * settings.light.strength);

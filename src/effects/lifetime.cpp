@@ -3,6 +3,41 @@
 #include <flinch/limits.hpp>
 
 namespace flinch {
+namespace {
+
+/// Of an effect that has a duration, or may have. Those that only sit there settle at once.
+Lifetime lasting(std::optional<double> duration, Fade fade, bool moves) {
+    const double ends = duration.value_or(for_ever);
+    return {0, ends, moves || ends < for_ever ? ends : 0, fade};
+}
+
+Lifetime own_lifetime(const auto& effect) { return lasting(effect.duration, effect.fade, true); }
+Lifetime own_lifetime(const Bulge& bulge) { return lasting(bulge.duration, bulge.fade, false); }
+Lifetime own_lifetime(const Twist& twist) { return lasting(twist.duration, twist.fade, false); }
+Lifetime own_lifetime(const Map& map) { return lasting(map.duration, map.fade, map.scroll != Vec2{}); }
+
+}  // namespace
+
+Timing timing_of(const Effect& effect) {
+    const Route* path = nullptr;
+    Timing timing = std::visit(
+        [&](const auto& typed) {
+            const Strength* strength = nullptr;
+            if constexpr (requires { typed.strength; }) strength = &typed.strength;
+            if constexpr (requires { typed.path; }) path = &typed.path;
+            return Timing{typed.start, own_lifetime(typed), strength};
+        },
+        effect);
+    Lifetime& life = timing.life;
+    if (path != nullptr && !path->empty())
+        life.settles = std::max(life.settles, std::min(path->back().time, life.ends));
+    if (const Strength* strength = timing.strength; strength != nullptr && strength->from) {
+        const double still = std::min(settling_time(*strength), life.ends);
+        life.settles = strength->value == 0 ? still : std::max(life.settles, still);
+        if (strength->value == 0 && life.fade == Fade::none) life.ends = still;
+    }
+    return timing;
+}
 
 double settling_time(const Strength& strength) {
     if (!strength.from) return 0;
@@ -24,6 +59,19 @@ double faded(Fade fade, double progress) {
         case Fade::quadratic: return 1 - progress * progress;
     }
     return 1;
+}
+
+Leg leg_of(const Route& path, const Point& center, Moment moment) {
+    if (path.empty()) return {center, center, 0};
+    const Waypoint& first = path[0];
+    const double age = moment.loop > 0 ? wrapped(moment.age, first.time, moment.loop) : moment.age;
+    const auto next =
+        std::partition_point(path.begin(), path.end(), [&](const Waypoint& key) { return key.time <= age; });
+    if (next == path.begin()) return {first.point, first.point, 0};
+    const Waypoint& from = next[-1];
+    const double arrival = next != path.end() ? next->time : first.time + moment.loop;
+    return {from.point, next != path.end() ? next->point : first.point,
+            arrival > age ? (age - from.time) / (arrival - from.time) : 0};
 }
 
 double load_of(const Effect& effect, const Settings& settings) {

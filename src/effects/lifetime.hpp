@@ -20,14 +20,6 @@ struct Lifetime {
     double stirs = begins;  // Before this they do not either.
 };
 
-/// Of an effect that has a duration, or may have. Those that only sit there settle at once.
-Lifetime own_lifetime(const auto& effect, bool moves = true) {
-    const double ends = std::optional<double>(effect.duration).value_or(for_ever);
-    return {0, ends, moves || ends < for_ever ? ends : 0, effect.fade};
-}
-inline Lifetime own_lifetime(const Bulge& bulge) { return own_lifetime(bulge, false); }
-inline Lifetime own_lifetime(const Twist& twist) { return own_lifetime(twist, false); }
-inline Lifetime own_lifetime(const Map& map) { return own_lifetime(map, map.scroll != Vec2{}); }
 Lifetime own_lifetime(const Springy& springy);
 Lifetime own_lifetime(const Turn& turn);
 
@@ -38,25 +30,17 @@ inline constexpr double unseen_share = 1e-4;
 double settling_time(const Strength& strength);
 double value_at(const Strength& strength, double age);
 
-/// With its path and its strength's spring. An effect that springs to nothing ends there.
-Lifetime lifetime_of(const auto& effect) {
-    Lifetime life = own_lifetime(effect);
-    if constexpr (requires { effect.path; }) {
-        if (!effect.path.empty())
-            life.settles = std::max(life.settles, std::min(effect.path.back().time, life.ends));
-    }
-    if constexpr (requires { effect.strength; }) {
-        if (!effect.strength.from) return life;
-        const double still = std::min(settling_time(effect.strength), life.ends);
-        life.settles = effect.strength.value == 0 ? still : std::max(life.settles, still);
-        if (effect.strength.value == 0 && life.fade == Fade::none) life.ends = still;
-    }
-    return life;
-}
+/// When an effect of any type is live, and how strong it is.
+struct Timing {
+    double start;
+    Lifetime life;
+    const Strength* strength;  // Null if it has none.
+};
 
-inline Lifetime lifetime_of(const Effect& effect) {
-    return std::visit([](const auto& typed) { return lifetime_of(typed); }, effect);
-}
+/// Its lifetime takes in its path and its strength's spring. An effect that springs to nothing ends there.
+Timing timing_of(const Effect& effect);
+
+inline Lifetime lifetime_of(const Effect& effect) { return timing_of(effect).life; }
 
 /// What is left of 1 at `progress` from 0 to 1.
 double faded(Fade fade, double progress);
@@ -76,14 +60,15 @@ struct Moment {
 
 /// Calls `visit(moment)` if the effect is live. In a loop, one that ends is played again on each lap,
 /// so it may be live at several ages.
-void for_each_moment(const auto& effect, double time, const Settings& settings, auto visit) {
-    const Lifetime life = lifetime_of(effect);
+void for_each_moment(const Effect& effect, double time, const Settings& settings, auto visit) {
+    const Timing timing = timing_of(effect);
+    const Lifetime& life = timing.life;
     const auto at = [&](double age, double loop) {
         double strength = settings.intensity * faded(life.fade, age / life.ends);
-        if constexpr (requires { effect.strength; }) strength *= value_at(effect.strength, age);
+        if (timing.strength != nullptr) strength *= value_at(*timing.strength, age);
         visit(Moment{age, strength, loop});
     };
-    double age = time - effect.start;
+    double age = time - timing.start;
     if (!settings.loop) {
         if (age >= life.begins && age < life.ends) at(age, 0);
         return;
@@ -110,25 +95,29 @@ inline std::int64_t index_in_loop(std::int64_t index, double rate, double loop) 
 /// The most that a frame may have to draw of it, counting each drop and lap. Infinite past the limit on laps.
 double load_of(const Effect& effect, const Settings& settings);
 
-/// An effect's centre, by way of `place`, which turns a Point into a vector. In a loop, an endless effect's
-/// path leads back to its first key.
-auto follow_path(const auto& effect, Moment moment, auto place) {
-    const Route& keys = effect.path;
-    if (keys.empty()) return place(effect.center);
-    const double age = moment.loop > 0 ? wrapped(moment.age, keys[0].time, moment.loop) : moment.age;
-    const auto next =
-        std::partition_point(keys.begin(), keys.end(), [&](const Waypoint& key) { return key.time <= age; });
-    if (next == keys.begin()) return place(keys[0].point);
-    const Waypoint& from = next[-1];
-    const Waypoint to = next != keys.end() ? *next : Waypoint{keys[0].time + moment.loop, keys[0].point};
-    if (to.time <= age) return place(from.point);
-    const auto first = place(from.point);
-    return first + (place(to.point) - first) * ((age - from.time) / (to.time - from.time));
+/// The two points that a centre is between, and how far along it is.
+struct Leg {
+    const Point& from;
+    const Point& to;
+    double share;
+};
+
+/// In a loop, an endless effect's path leads back to its first key.
+Leg leg_of(const Route& path, const Point& center, Moment moment);
+
+/// By way of `place`, which turns a Point into a vector.
+auto follow(const Leg& leg, auto place) {
+    const auto first = place(leg.from);
+    return leg.share == 0 ? first : first + (place(leg.to) - first) * leg.share;
 }
 
-/// The same on a stage.
+auto position_on(const Leg& leg, const auto& stage) {
+    return follow(leg, [&](const Point& point) { return stage.position(point); });
+}
+
+/// An effect's centre on a stage.
 auto position_of(const auto& effect, Moment moment, const auto& stage) {
-    return follow_path(effect, moment, [&](const Point& point) { return stage.position(point); });
+    return position_on(leg_of(effect.path, effect.center, moment), stage);
 }
 
 }  // namespace flinch

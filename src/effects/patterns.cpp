@@ -11,13 +11,12 @@ namespace flinch {
 const MapImage& spot_image() {
     static const MapImage image = [] {
         constexpr int side = 512;
-        std::vector<float> levels;
-        levels.reserve(std::size_t{side} * side);
+        std::vector<float> levels(std::size_t{side} * side);
         for (int y = 0; y < side; ++y) {
             for (int x = 0; x < side; ++x) {
                 const Vec2 away = (Vec2{x + 0.5, y + 0.5} * (2.0 / side) - Vec2{1, 1}) * (1 / spot_radius);
                 const double window = std::max(1 - dot(away, away), 0.0);
-                levels.push_back(static_cast<float>(window * window));
+                levels[y * side + x] = static_cast<float>(window * window);
             }
         }
         return std::move(*MapImage::from({levels.data(), {side, side}, {Channels::gray, Sample::f32}}));

@@ -126,8 +126,8 @@ void draw(const Springy& springy, Moment moment, const Stage& stage, Field& fiel
     Placement place = stage.placement({});
     if (!springy.map) {
         const double side = 2 * std::max(stage.length(springy.radius), 1e-3) / spot_radius;
-        place = {.center = follow_path(springy, moment,
-                                       [&](const Point& point) { return stage.world_position(point); }),
+        place = {.center = follow(leg_of(springy.path, springy.center, moment),
+                                  [&](const Point& point) { return stage.world_position(point); }),
                  .size = stage.world_size({side, side}),
                  .confines = true};
     }

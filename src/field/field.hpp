@@ -239,4 +239,8 @@ struct Field {
 /// Fills `field` with the scene's live effects at its current time.
 void evaluate(const Scene& scene, Size frame, const View& view, Field& field);
 
+/// The same for the sum of one or more scenes, each with its own clock, size, loop and intensity. The first
+/// one's other settings hold for all.
+void evaluate(std::span<const Scene> scenes, Size frame, const View& view, Field& field);
+
 }  // namespace flinch

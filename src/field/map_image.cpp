@@ -48,22 +48,37 @@ private:
     int offset_;
 };
 
-/// Fills texels with `value(x, y)`, a Vec2.
-std::shared_ptr<const Texels> tabulate(Size size, auto value) {
+std::shared_ptr<Texels> blank_texels(Size size) {
     auto texels = std::make_shared<Texels>();
     texels->size = size;
-    const std::size_t length = texels->plane_length();
-    const auto width = static_cast<std::size_t>(size.width);
-    texels->values.resize(2 * length * static_cast<std::size_t>(size.height));
+    texels->values = std::vector<float>(2 * texels->plane_length() * static_cast<std::size_t>(size.height));
+    return texels;
+}
+
+/// Pads a row whose values are written, and takes them into the bounds. Gives the next row.
+float* finish_row(Texels& texels, float* row) {
+    const std::size_t length = texels.plane_length();
+    const auto width = static_cast<std::size_t>(texels.size.width);
+    for (std::size_t x = 0; x < width; ++x) {
+        texels.least = std::min(texels.least, row[x]);
+        texels.most = std::max(texels.most, row[x]);
+    }
+    for (std::size_t x = width; x < length; ++x) {
+        row[x] = row[x - width];
+        row[length + x] = row[length + x - width];
+    }
+    return row + 2 * length;
+}
+
+/// Fills texels with `value(x, y)`, a Vec2.
+std::shared_ptr<const Texels> tabulate(Size size, auto value) {
+    auto texels = blank_texels(size);
     float* row = texels->values.data();
-    for (int y = 0; y < size.height; ++y, row += 2 * length) {
-        for (std::size_t x = 0; x < length; ++x) {
-            const Vec2 pair =
-                x < width ? value(static_cast<int>(x), y) : Vec2{row[x - width], row[length + x - width]};
+    for (int y = 0; y < size.height; ++y, row = finish_row(*texels, row)) {
+        for (int x = 0; x < size.width; ++x) {
+            const Vec2 pair = value(x, y);
             row[x] = static_cast<float>(pair.x);
-            row[length + x] = static_cast<float>(pair.y);
-            texels->least = std::min(texels->least, row[x]);
-            texels->most = std::max(texels->most, row[x]);
+            row[texels->plane_length() + x] = static_cast<float>(pair.y);
         }
     }
     return texels;
@@ -72,17 +87,19 @@ std::shared_ptr<const Texels> tabulate(Size size, auto value) {
 /// Pairs of values that can be blurred.
 class SoftGrid {
 public:
-    SoftGrid(Size size, auto value) : size_(size) {
-        cells_.reserve(static_cast<std::size_t>(size.width) * size.height);
+    SoftGrid(Size size, auto value)
+        : size_(size),
+          cells_(index(0, size.height)),
+          sums_(2 * static_cast<std::size_t>(std::max(size.width, size.height))) {
         for (int y = 0; y < size.height; ++y) {
             for (int x = 0; x < size.width; ++x) {
                 const Vec2 pair = value(x, y);
-                cells_.push_back({static_cast<float>(pair.x), static_cast<float>(pair.y)});
+                cells_[index(x, y)] = {static_cast<float>(pair.x), static_cast<float>(pair.y)};
             }
         }
     }
 
-    /// By a tent, as two boxes of this radius along each axis.
+    /// By a tent, as two boxes of this radius along each axis. That is under half a side.
     void blur(int radius, bool repeats) {
         for (int pass = 0; pass < 2; ++pass) {
             for (int y = 0; y < size_.height; ++y) box(&cells_[index(0, y)], 1, size_.width, radius, repeats);
@@ -101,10 +118,9 @@ private:
 
     // Differences of running sums, so that flat ground stays exactly flat.
     void box(Cell* line, std::ptrdiff_t step, int length, int radius, bool repeats) {
-        sums_.assign(1, {});
         for (int i = -radius; i < length + radius; ++i) {
             const Cell& cell = line[step * (repeats ? (i + length) % length : std::clamp(i, 0, length - 1))];
-            sums_.push_back(sums_.back() + Vec2{cell[0], cell[1]});
+            sums_[i + radius + 1] = sums_[i + radius] + Vec2{cell[0], cell[1]};
         }
         for (int i = 0; i < length; ++i) {
             const Vec2 mean = (sums_[i + 2 * radius + 1] - sums_[i]) * (1.0 / (2 * radius + 1));
@@ -219,9 +235,8 @@ std::shared_ptr<const Texels> MapImage::Source::make_texels(Reading reading, Cha
 Result<MapImage> MapImage::from(ConstImageView image, std::string name) {
     if (auto status = check_image(image); !status) return status.error();
     if (std::max(image.size.width, image.size.height) > limits::map_side) {
-        return Error{ErrorCode::over_limit, "the size is " + to_text(image.size) +
-                                                ", over a map's limit of " + to_text(limits::map_side) +
-                                                " pixels a side"};
+        return error(ErrorCode::over_limit, {"the size is ", to_text(image.size), ", over a map's limit of ",
+                                             to_text(limits::map_side), " pixels a side"});
     }
 
     auto source = std::make_shared<Source>();
@@ -239,8 +254,8 @@ Result<MapImage> MapImage::from(ConstImageView image, std::string name) {
             const auto pixel = (bad - values.begin()) / image.format.channel_count();
             return check_number(*bad, ranges::amplitude)
                 .error()
-                .within("pixel (" + std::to_string(pixel % image.size.width) + ", " +
-                        std::to_string(pixel / image.size.width) + ")");
+                .within(joined({"pixel (", to_text(pixel % image.size.width), ", ",
+                                to_text(pixel / image.size.width), ")"}));
         }
     }
 

@@ -7,7 +7,7 @@ namespace flinch {
 
 Profile::Profile(std::vector<double> points) : shape_(drawn) {
     Table table;
-    table.knots.resize(points.size() + 2 + table_padding);
+    table.knots = std::vector<float>(points.size() + 2 + table_padding);
     std::copy(points.begin(), points.end(), table.knots.begin() + 1);
     const double segments_per_unit = static_cast<double>(points.size() + 1) / 2;
     for (std::size_t i = 0; i <= points.size(); ++i) {

@@ -5,25 +5,31 @@
 namespace flinch::gl {
 namespace {
 
-constexpr GLenum context_profile_mask = 0x9126;
-constexpr GLint compatibility_profile_bit = 2;
-
 std::string_view text_of(const Api& gl, GLenum name) {
     const GLubyte* const text = gl.GetString != nullptr ? gl.GetString(name) : nullptr;
     return text != nullptr ? reinterpret_cast<const char*>(text) : "";
 }
 
-}  // namespace
+#ifdef __EMSCRIPTEN__
 
-Result<Api> Api::load(const GlLoader& loader) {
-    if (!loader) return gl_error("no loader for OpenGL functions was given");
-    Api gl;
+Status find_functions(Api& gl, const GlLoader&) {
+    if (text_of(gl, GL_VERSION).find("WebGL 2") != std::string_view::npos) return {};
+    return gl_error({"no WebGL 2 context is current"});
+}
+
+#else
+
+Status find_functions(Api& gl, const GlLoader& loader) {
+    constexpr GLenum context_profile_mask = 0x9126;
+    constexpr GLint compatibility_profile_bit = 2;
+    if (!loader) return gl_error({"no loader for OpenGL functions was given"});
     const char* missing = nullptr;
     const auto find = [&]<class Function>(Function& function, const char* name) {
         function = reinterpret_cast<Function>(loader(name));
         if (function == nullptr) missing = name;
     };
 #define FLINCH_GL_FIND(name) find(gl.name, "gl" #name);
+    FLINCH_GL_IN_ES_3_0(FLINCH_GL_FIND)
     FLINCH_GL_LATER(FLINCH_GL_FIND)
     FLINCH_GL_FIND(PolygonMode)
     missing = nullptr;
@@ -34,21 +40,28 @@ Result<Api> Api::load(const GlLoader& loader) {
     const std::string_view version = text_of(gl, GL_VERSION);
     const std::size_t dot = version.find('.');
     if (dot == 0 || dot == std::string_view::npos || dot + 1 == version.size())
-        return gl_error("no OpenGL context is current on this thread");
+        return gl_error({"no OpenGL context is current on this thread"});
     gl.is_es = version.starts_with("OpenGL ES");
-    gl.is_webgl = version.find("WebGL") != std::string_view::npos;
     gl.version = (version[dot - 1] - '0') * 10 + (version[dot + 1] - '0');
     if (!gl.has(30, 33))
-        return gl_error("the context is \"" + std::string(version) +
-                        "\"; Flinch needs OpenGL ES 3.0 or OpenGL 3.3");
-    if (missing != nullptr) return gl_error(std::string("the loader did not find ") + missing);
+        return gl_error({"the context is \"", version, "\"; Flinch needs OpenGL ES 3.0 or OpenGL 3.3"});
+    if (missing != nullptr) return gl_error({"the loader did not find ", missing});
+    gl.is_compatibility_profile =
+        !gl.is_es && (gl.integer(context_profile_mask) & compatibility_profile_bit) != 0;
+    return {};
+}
 
+#endif
+
+}  // namespace
+
+Result<Api> Api::load(const GlLoader& loader) {
+    Api gl;
+    if (auto status = find_functions(gl, loader); !status) return status.error();
     const std::string_view renderer = text_of(gl, GL_RENDERER);
     for (const std::string_view name : {"llvmpipe", "softpipe", "SwiftShader"}) {
         gl.is_software = gl.is_software || renderer.find(name) != std::string_view::npos;
     }
-    gl.is_compatibility_profile =
-        !gl.is_es && (gl.integer(context_profile_mask) & compatibility_profile_bit) != 0;
     gl.most_texture_side = gl.integer(GL_MAX_TEXTURE_SIZE);
     gl.row_shift = gl.most_texture_side >= 4096 ? 12 : 10;
     return gl;

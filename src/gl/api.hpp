@@ -1,9 +1,11 @@
 #pragma once
 
-// Only for types and constants: no function is linked.
+// Outside a browser, only for types and constants: no function is linked.
 #include <GLES3/gl32.h>
 
 #include <flinch/gl_renderer.hpp>
+
+#include "base/checks.hpp"
 
 namespace flinch::gl {
 
@@ -25,28 +27,56 @@ namespace flinch::gl {
     F(Uniform1i) F(Uniform2f) F(Uniform2i) F(Uniform3i) F(Uniform4fv) F(UniformMatrix4fv) F(UseProgram) \
     F(VertexAttribPointer) F(Viewport)
 
-// Called only where Api says that the version has them.
+// The rest are called only where Api says that the version has them.
+#define FLINCH_GL_IN_ES_3_0(F) F(PauseTransformFeedback) F(ResumeTransformFeedback) F(TexStorage2D)
+
 #define FLINCH_GL_LATER(F) \
     F(BindBufferBase) F(BindBufferRange) F(BindImageTexture) F(ColorMaski) F(Disablei) \
     F(DispatchCompute) F(Enablei) F(GetInteger64i_v) \
-    F(GetIntegeri_v) F(GetTexLevelParameteriv) F(MemoryBarrier) F(PauseTransformFeedback) \
-    F(ResumeTransformFeedback) F(TexStorage2D)
+    F(GetIntegeri_v) F(GetTexLevelParameteriv) F(MemoryBarrier)
 // clang-format on
 
-/// The functions and abilities of the current context.
-struct Api {
+#ifdef __EMSCRIPTEN__
+
+/// A browser has WebGL 2 and nothing else. As constants, these leave all that serves other versions out of
+/// the download.
+struct Functions {
+#define FLINCH_GL_LINKED(name) static constexpr auto name = &gl##name;
+#define FLINCH_GL_ABSENT(name) static constexpr decltype(&gl##name) name = nullptr;
+    FLINCH_GL_BASELINE(FLINCH_GL_LINKED)
+    FLINCH_GL_IN_ES_3_0(FLINCH_GL_LINKED)
+    FLINCH_GL_LATER(FLINCH_GL_ABSENT)
+#undef FLINCH_GL_LINKED
+#undef FLINCH_GL_ABSENT
+    static constexpr void (*PolygonMode)(GLenum face, GLenum mode) = nullptr;
+
+    static constexpr bool is_es = true;
+    static constexpr bool is_webgl = true;
+    static constexpr int version = 30;
+    static constexpr bool is_compatibility_profile = false;
+};
+
+#else
+
+struct Functions {
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define FLINCH_GL_MEMBER(name) decltype(&gl##name) name = nullptr;
     FLINCH_GL_BASELINE(FLINCH_GL_MEMBER)
+    FLINCH_GL_IN_ES_3_0(FLINCH_GL_MEMBER)
     FLINCH_GL_LATER(FLINCH_GL_MEMBER)
 #undef FLINCH_GL_MEMBER
     void(GL_APIENTRYP PolygonMode)(GLenum face, GLenum mode) = nullptr;
 
     bool is_es = false;
-    bool is_webgl = false;
+    static constexpr bool is_webgl = false;
     int version = 0;  // 33 for 3.3.
     bool is_compatibility_profile = false;
+};
 
+#endif
+
+/// The functions and abilities of the current context.
+struct Api : Functions {
     /// A software renderer runs both sides of every branch, so it gets shaders cut to the scene.
     bool is_software = false;
 
@@ -73,6 +103,6 @@ struct Api {
     static Result<Api> load(const GlLoader& loader);
 };
 
-inline Error gl_error(std::string message) { return {ErrorCode::gl_failure, std::move(message)}; }
+inline Error gl_error(Words message) { return error(ErrorCode::gl_failure, message); }
 
 }  // namespace flinch::gl

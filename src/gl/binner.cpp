@@ -44,7 +44,7 @@ Tiling choose_tiling(const Api& gl, const Field& field, const Grid& grid, Size s
 }  // namespace
 
 Binner::~Binner() {
-    if (context_.is_current()) context_.gl.DeleteBuffers(1, &masks_);
+    if (context_.gl.has_compute() && context_.is_current()) context_.gl.DeleteBuffers(1, &masks_);
 }
 
 Tiling Binner::bin_on_cpu(const Field& field, const Grid& grid, Size size) {
@@ -122,8 +122,8 @@ Result<Tiling> Binner::bin_on_gpu(const Field& field, const Grid& grid, Size siz
                       GL_DYNAMIC_COPY);
     }
 
-    const auto run = [&](Pass pass, int x, int y, int z) -> Status {
-        auto program = programs.use({.pass = pass});
+    const auto run = [&](const Pass& pass, int x, int y, int z) -> Status {
+        auto program = programs.use({.pass = &pass});
         if (!program) return program.error();
         program->set("grid", {&data.grid, 1});
         program->set("tiles", tiling.tiles.width, tiling.tiles.height, tiling.shift);
@@ -133,9 +133,9 @@ Result<Tiling> Binner::bin_on_gpu(const Field& field, const Grid& grid, Size siz
                          GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
         return {};
     };
-    if (auto status = run(Pass::bin_regions, divide_up(rings, 32 * 64), across, down); !status)
+    if (auto status = run(passes::bin_regions, divide_up(rings, 32 * 64), across, down); !status)
         return status.error();
-    if (auto status = run(Pass::bin_tiles, across, down, 1); !status) return status.error();
+    if (auto status = run(passes::bin_tiles, across, down, 1); !status) return status.error();
     return tiling;
 }
 

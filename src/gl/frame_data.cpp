@@ -13,6 +13,10 @@ double coarse(double step) {
     return std::ldexp(std::round(mantissa * 128), exponent - 7);
 }
 
+void append(std::vector<Float4>& entries, std::initializer_list<Float4> more) {
+    for (const Float4& entry : more) entries.push_back(entry);
+}
+
 }  // namespace
 
 /// `look` is a map's relief, or whether a mask inverts.
@@ -20,12 +24,12 @@ void FrameData::add_map(const MapLayer& map, float look, const Grid& samples, co
     const bool has_extras = map.window || map.mask != no_mask;
     const std::size_t extras = has_extras ? table.size() : 0;
     if (has_extras) {
-        table.push_back(floats(map.mask, 0, 0, 0));
+        append(table, {floats(map.mask, 0, 0, 0)});
         constexpr Slab everywhere{{}, 1, 1};
         for (const Slab& slab : map.window.value_or(std::array{everywhere, everywhere})) {
             const double depth = dot(slab.normal, samples.position(0, 0));
             const Vec2 normal = slab.normal * samples.step;
-            table.push_back(floats(normal.x, normal.y, slab.from_first + depth, slab.from_second - depth));
+            append(table, {floats(normal.x, normal.y, slab.from_first + depth, slab.from_second - depth)});
         }
     }
     content.has_windows = content.has_windows || map.window;
@@ -43,10 +47,10 @@ void FrameData::add_map(const MapLayer& map, float look, const Grid& samples, co
     const auto matrix = [](const Matrix2& m) {
         return floats(m.x_axis.x, m.x_axis.y, m.y_axis.x, m.y_axis.y);
     };
-    maps.insert(maps.end(), {matrix(rough), matrix(rest),
-                             floats(whole.x, whole.y, origin.x - whole.x, origin.y - whole.y),
-                             matrix(map.gain), floats(size.width, size.height, start[0], start[1]),
-                             floats(map.neutral, map.repeats, look, extras)});
+    append(maps,
+           {matrix(rough), matrix(rest), floats(whole.x, whole.y, origin.x - whole.x, origin.y - whole.y),
+            matrix(map.gain), floats(size.width, size.height, start[0], start[1]),
+            floats(map.neutral, map.repeats, look, extras)});
 }
 
 /// The profile's code or, negated, where that and the ring's extras are.
@@ -64,9 +68,9 @@ float FrameData::ring_code(const Ring& ring, const Grid& samples) {
     if (!has_extras) return profile;
     const auto& [middle, edge, ramp] = ring.arc;
     const Oval& oval = ring.oval;
-    table.insert(table.end(), {floats(profile, ring.mask, ring.relief, samples.has_color ? ring.glow : 0),
-                               floats(oval.x_scale, -oval.shear * oval.x_scale, oval.y_scale, oval.stretch()),
-                               floats(middle[0] * ramp, middle[1] * ramp, edge * ramp, 0)});
+    append(table, {floats(profile, ring.mask, ring.relief, samples.has_color ? ring.glow : 0),
+                   floats(oval.x_scale, -oval.shear * oval.x_scale, oval.y_scale, oval.stretch()),
+                   floats(middle[0] * ramp, middle[1] * ramp, edge * ramp, 0)});
     return -static_cast<float>(table.size() - 3);
 }
 
@@ -123,14 +127,14 @@ float FrameData::profile_code(const Ring& ring) {
     if (ring.shape == Ring::twist) return -1;
     if (ring.shape == Ring::crests) {
         const auto& [phase, frequency, decay, sharpness, center_u] = ring.train;
-        table.insert(table.end(), {floats(phase, frequency, -decay, sharpness), floats(center_u, 0, 0, 0)});
+        append(table, {floats(phase, frequency, -decay, sharpness), floats(center_u, 0, 0, 0)});
         return static_cast<float>(table.size() - 2);
     }
     if (ring.table == nullptr) return ring.shape;
     const auto [entry, is_new] = knot_starts_.try_emplace(ring.table, table.size());
     const int segments = ring.table->segments();
     for (int i = 0; is_new && i <= segments && table.size() <= most_entries; ++i)
-        table.push_back(floats(ring.table->knots[i], ring.table->knots[i + 1], segments, 0));
+        append(table, {floats(ring.table->knots[i], ring.table->knots[i + 1], segments, 0)});
     return static_cast<float>(entry->second);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <unordered_map>
+#include <map>
 #include <vector>
 
 #include "field/field.hpp"
@@ -34,7 +34,7 @@ private:
     float ring_code(const Ring& ring, const Grid& samples);
     void add_map(const MapLayer& map, float look, const Grid& samples, const MapPool& pool);
 
-    std::unordered_map<const Profile::Table*, std::size_t> knot_starts_;
+    std::map<const Profile::Table*, std::size_t> knot_starts_;
 };
 
 }  // namespace flinch::gl

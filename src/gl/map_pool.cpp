@@ -14,8 +14,8 @@ Status MapPool::hold(Maps maps) {
     }
     if (used_ > gl_.array_capacity()) {
         residents_.clear();
-        return Error{ErrorCode::over_limit, "the live maps are over this GPU's limit of " +
-                                                std::to_string(gl_.array_capacity()) + " pixels in all"};
+        return error(ErrorCode::over_limit, {"the live maps are over this GPU's limit of ",
+                                             to_text(gl_.array_capacity()), " pixels in all"});
     }
     texels_.reserve(used_);
     for (const Resident& resident : std::span(residents_).subspan(kept)) upload(resident);
@@ -39,18 +39,18 @@ std::size_t MapPool::place(Maps maps) {
 }
 
 void MapPool::upload(const Resident& resident) const {
-    constexpr std::size_t batch = 1 << 16;
     const auto texels = resident.texels.lock();
-    std::vector<std::array<float, 2>> pairs;
-    std::size_t next = resident.start;
-    for (int y = 0; y < texels->size.height; ++y) {
-        const float* const row = texels->row(y);
-        for (int x = 0; x < texels->size.width; ++x)
-            pairs.push_back({row[x], row[texels->plane_length() + x]});
-        if (pairs.size() < batch && y + 1 < texels->size.height) continue;
-        texels_.write<std::array<float, 2>>(next, pairs);
-        next += pairs.size();
-        pairs.clear();
+    const auto [width, height] = texels->size;
+    const int batch = std::min((1 << 16) / width + 1, height);  // Rows.
+    std::vector<std::array<float, 2>> pairs(static_cast<std::size_t>(width) * batch);
+    for (int top = 0; top < height; top += batch) {
+        std::size_t count = 0;
+        for (int y = top; y < std::min(top + batch, height); ++y) {
+            const float* const row = texels->row(y);
+            for (int x = 0; x < width; ++x) pairs[count++] = {row[x], row[texels->plane_length() + x]};
+        }
+        texels_.write<std::array<float, 2>>(resident.start + static_cast<std::size_t>(top) * width,
+                                            {pairs.data(), count});
     }
 }
 

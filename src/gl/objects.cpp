@@ -24,6 +24,7 @@ Context::~Context() {
 
 bool Context::is_current() const {
     if (gl.GetString(GL_VERSION) == nullptr || gl.IsSampler(nearest_) == GL_FALSE) return false;
+    if (Api::is_webgl) return true;  // No two of its contexts share a number.
     float found = 0;
     gl.GetSamplerParameterfv(nearest_, GL_TEXTURE_MIN_LOD, &found);
     return found == signature_;

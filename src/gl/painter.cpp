@@ -19,15 +19,11 @@ Status Painter::paint(const Field& field, const Grid& grid, const Source* source
     auto tiling = bin(field, grid, target.area.size);
     if (!tiling) return tiling.error();
 
-    Variant variant = variant_for(field, grid, source, target);
-    // A GPU has two shaders, built together so that neither stalls a game. Shock waves and plain maps take
-    // the one that leaves out all else.
-    if (!context_.gl.is_software) {
-        const Content& needed = shared_.data.content;
-        const bool is_basic = !needed.has_extras && !needed.has_windows && needed.masks == 0;
-        variant.content = is_basic ? Content{} : Content::basic();
-        if (auto other = shared_.programs.use(variant); !other) return other.error();
-        variant.content = is_basic ? Content::basic() : Content{};
+    const Variant variant = variant_for(field, grid, source, target);
+    if (!context_.gl.is_software) {  // A GPU's two shaders are built together, so that neither stalls a game.
+        Variant other = variant;
+        other.content = variant.content == Content{} ? Content::basic() : Content{};
+        if (auto built = shared_.programs.use(other); !built) return built.error();
     }
     auto program = shared_.programs.use(variant);
     if (!program) return program.error();
@@ -58,9 +54,9 @@ Status Painter::paint(const Field& field, const Grid& grid, const Source* source
 Status Painter::upload(const Field& field, const Grid& grid) {
     const std::size_t count = field.masks.size() + field.maps.size();
     if (count > most_maps) {
-        return Error{ErrorCode::over_limit, std::to_string(count) +
-                                                " maps and masks are live, over OpenGL's limit of " +
-                                                std::to_string(most_maps)};
+        return error(
+            ErrorCode::over_limit,
+            {to_text(count), " maps and masks are live, over OpenGL's limit of ", to_text(most_maps)});
     }
     std::array<const std::shared_ptr<const Texels>*, most_maps> texels{};
     std::size_t next = 0;
@@ -85,7 +81,7 @@ Variant Painter::variant_for(const Field& field, const Grid& grid, const Source*
     const Api& gl = context_.gl;
     Variant variant;
     if (prefers_compute(field) && target.image != 0) {
-        variant.pass = Pass::draw_compute;
+        variant.pass = &passes::draw_compute;
         variant.image_format = target.format.image_qualifier();
     }
     if (source == nullptr) {
@@ -105,23 +101,26 @@ Variant Painter::variant_for(const Field& field, const Grid& grid, const Source*
         variant.decodes_result =
             target.format.is_float ? format.is_srgb : target.format.is_srgb && gl.is_es && !format.is_float;
     }
+    const Content& needed = shared_.data.content;
     if (gl.is_software) {
-        variant.content = shared_.data.content;
+        variant.content = needed;
         variant.content.is_dense = field.rings.size() > 4 * most_rings_in_software_loop;
+    } else if (!needed.has_extras && !needed.has_windows && needed.masks == 0) {
+        variant.content = Content::basic();
     }
     return variant;
 }
 
 bool Painter::prefers_compute(const Field& field) const {
-    if (path_ != GlPath::automatic) return path_ == GlPath::compute;
-    return context_.gl.has_compute() &&
-           (!context_.gl.is_software || field.rings.size() <= most_rings_for_software_compute);
+    if (!context_.gl.has_compute() || path_ == GlPath::fragment) return false;
+    return path_ == GlPath::compute || !context_.gl.is_software ||
+           field.rings.size() <= most_rings_for_software_compute;
 }
 
 void Painter::launch(const Variant& variant, const Target& target) const {
     const Api& gl = context_.gl;
     const auto [x, y, size] = target.area;
-    if (variant.pass == Pass::draw_compute) {
+    if (gl.has_compute() && variant.pass == &passes::draw_compute) {
         const ComputeGuard guard(gl);
         gl.BindImageTexture(0, target.image, 0, GL_FALSE, 0, GL_WRITE_ONLY,
                             target.format.texture_format().internal);

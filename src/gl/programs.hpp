@@ -1,8 +1,8 @@
 #pragma once
 
+#include <forward_list>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "gl/objects.hpp"
 
@@ -12,7 +12,22 @@ inline constexpr int most_maps = 32;  // With masks. It is what ES 3.0's uniform
 
 inline constexpr int most_weight_maps = 4;  // Distinct ones on a surface, each a vertex attribute.
 
-enum class Pass : std::uint8_t { draw_fragments, draw_compute, bin_regions, bin_tiles, draw_surface };
+/// The sources of a program. It has a compute shader, or the other two.
+struct Pass {
+    using Sources = std::span<const char* const>;
+    Sources vertex{};
+    Sources fragment{};
+    Sources compute{};
+};
+
+namespace passes {
+extern const Pass draw_fragments;
+extern const Pass draw_compute;
+extern const Pass bin_regions;
+extern const Pass bin_tiles;
+extern const Pass draw_surface;
+}  // namespace passes
+
 enum class Writes : std::uint8_t { picture, float_field, packed_field };
 
 /// What a frame's primitives need of a shader. The defaults serve any frame.
@@ -49,7 +64,7 @@ struct Content {
 
 /// Which shader to build. The members are the macros that the GLSL tests.
 struct Variant {
-    Pass pass = Pass::draw_fragments;
+    const Pass* pass = &passes::draw_fragments;
     Writes writes = Writes::picture;
     std::string_view image_format{};
 
@@ -109,7 +124,7 @@ public:
 
 private:
     const Context& context_;
-    std::vector<std::pair<Variant, GLuint>> built_;
+    std::forward_list<std::pair<Variant, GLuint>> built_;
 };
 
 }  // namespace flinch::gl

@@ -17,8 +17,8 @@ struct Resources {
     /// Uploads and binds `data.table`.
     Status upload_table() {
         if (data.table.size() > std::min(context.gl.array_capacity(), FrameData::most_entries)) {
-            return Error{ErrorCode::over_limit,
-                         "the live effects and their drawn profiles are more than this GPU can hold"};
+            return error(ErrorCode::over_limit,
+                         {"the live effects and their drawn profiles are more than this GPU can hold"});
         }
         table_.reserve(data.table.size());
         table_.write<Float4>(0, data.table);

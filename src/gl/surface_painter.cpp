@@ -43,7 +43,7 @@ Status SurfacePainter::draw_aside(const Surface::Impl& surface, const Camera& ca
     }
     resolved_.ensure(size, {});
     if (gl.CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
-        return gl_error("the driver could not make a multisampled framebuffer of this size");
+        return gl_error({"the driver could not make a multisampled framebuffer of this size"});
 
     const float farthest = 1;
     gl.ClearBufferfv(GL_COLOR, 0, Float4{}.data());
@@ -67,7 +67,7 @@ Status SurfacePainter::draw(const Surface::Impl& surface, const Camera& camera, 
     (*buffers)->attach();
     if (auto status = upload_relief(surface, **buffers); !status) return status;
 
-    auto program = shared_.programs.use({.pass = Pass::draw_surface, .decodes_result = writes_light});
+    auto program = shared_.programs.use({.pass = &passes::draw_surface, .decodes_result = writes_light});
     if (!program) return program.error();
     const Relief& relief = surface.relief;
     const Float4 measures =
@@ -104,8 +104,8 @@ Result<SurfaceBuffers*> SurfacePainter::buffers_for(const Surface::Impl& surface
     for (const Mesh& mesh : surface.meshes) {
         const Size size = mesh.material.texture ? mesh.material.texture->size() : Size{};
         if (std::max(size.width, size.height) > most)
-            return Error{ErrorCode::over_limit,
-                         "a texture is over this GPU's limit of " + std::to_string(most) + " pixels a side"};
+            return error(ErrorCode::over_limit,
+                         {"a texture is over this GPU's limit of ", to_text(most), " pixels a side"});
     }
     return &surfaces_.emplace_back(shared_.context, surface);
 }
@@ -126,9 +126,9 @@ Status SurfacePainter::upload_relief(const Surface::Impl& surface, SurfaceBuffer
             static_cast<int>(std::find(slots.begin(), slots.end(), surface.weights[i]) - slots.begin());
         if (pull.levels != nullptr && slot == static_cast<int>(slots.size())) {
             if (slot == most_weight_maps)
-                return Error{ErrorCode::over_limit, "more than OpenGL's limit of " +
-                                                        std::to_string(most_weight_maps) +
-                                                        " different springy maps are live"};
+                return error(ErrorCode::over_limit,
+                             {"more than OpenGL's limit of ", to_text(most_weight_maps),
+                              " different springy maps are live"});
             slots.push_back(surface.weights[i]);
             buffers.attach_weights(slot, *pull.levels, *surface.weights[i]);
         }

@@ -26,11 +26,11 @@ EffectId new_id() {
 Status check_load(double load) {
     if (load <= limits::effects) return {};
     if (load == for_ever)
-        return Error{ErrorCode::over_limit, "an effect lasts over the limit of " + to_text(limits::laps) +
-                                                " laps of the loop; shorten it, or give it no duration"};
-    return Error{ErrorCode::over_limit,
-                 "the scene would be over its limit of " + to_text(limits::effects) +
-                     " effects, counting each live drop of rain and each lap of a loop that one spans"};
+        return error(ErrorCode::over_limit, {"an effect lasts over the limit of ", to_text(limits::laps),
+                                             " laps of the loop; shorten it, or give it no duration"});
+    return error(ErrorCode::over_limit,
+                 {"the scene would be over its limit of ", to_text(limits::effects),
+                  " effects, counting each live drop of rain and each lap of a loop that one spans"});
 }
 
 }  // namespace
@@ -83,7 +83,8 @@ Status Scene::advance(double seconds) {
     if (auto status = seek(time_ + seconds); !status) return status;
     if (settings_.loop) return {};
     std::erase_if(entries_, [&](const Entry& entry) {
-        const bool has_ended = time_ - start_of(entry.effect) >= lifetime_of(entry.effect).ends;
+        const Timing timing = timing_of(entry.effect);
+        const bool has_ended = time_ - timing.start >= timing.life.ends;
         if (has_ended) load_ -= load_of(entry.effect, settings_);
         return has_ended;
     });
@@ -109,13 +110,28 @@ Status Scene::set_settings(const Settings& settings) {
 bool Scene::is_idle() const {
     return std::none_of(entries_.begin(), entries_.end(), [&](const Entry& entry) {
         bool is_live = false;
-        std::visit(
-            [&](const auto& typed) {
-                for_each_moment(typed, time_, settings_, [&](Moment) { is_live = true; });
-            },
-            entry.effect);
+        for_each_moment(entry.effect, time_, settings_, [&](Moment) { is_live = true; });
         return is_live && settings_.intensity != 0 && !std::holds_alternative<Turn>(entry.effect);
     });
+}
+
+double Scene::time_to_change() const {
+    double least = for_ever;
+    if (settings_.intensity == 0) return least;
+    for (const Entry& entry : entries_) {
+        const auto [start, life, strength] = timing_of(entry.effect);
+        const double age = time_ - start;
+        if (settings_.loop) {
+            if (life.settles > life.stirs) return 0;
+            continue;
+        }
+        // It may hold still from its beginning until it stirs, and again from when it settles until its end.
+        if (age >= life.stirs && age < life.settles) return 0;
+        for (const double turn : {life.begins, life.stirs, life.ends}) {
+            if (turn > age) least = std::min(least, turn - age);
+        }
+    }
+    return least;
 }
 
 bool Scene::changes_color() const {

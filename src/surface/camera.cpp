@@ -36,7 +36,7 @@ Camera Surface::camera(const Scene& scene, Size frame) const {
             rest += std::abs(impl_->length(springy->rest));
         }
         if (const auto* turn = std::get_if<Turn>(&effect))
-            for_each_moment(*turn, scene.time(), scene.settings(),
+            for_each_moment(effect, scene.time(), scene.settings(),
                             [&](Moment moment) { angle += angle_of(*turn, moment); });
     }
 

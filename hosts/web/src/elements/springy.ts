@@ -1,0 +1,135 @@
+import type { FullExports } from "../full.js";
+import { coreFor, sit } from "../stage.js";
+import type { Pixels } from "../values.js";
+import { FlinchElement, reflect } from "./base.js";
+import { nudges, Shape, type Makings, type Mesh } from "./shape.js";
+
+const style = `
+  :host { display: inline-block; position: relative; width: 300px; max-width: 100%; aspect-ratio: 1; -webkit-tap-highlight-color: transparent }
+  :host([touch-action="none"]) { touch-action: none }
+  :host([touch-action="pan-y"]) { touch-action: pan-y pinch-zoom }
+  canvas, img { position: absolute; inset: 0; width: 100%; height: 100%; object-fit: contain; user-select: none; -webkit-user-select: none }
+`;
+
+/** A shape that a finger turns, stretches and pokes. */
+export class FlinchSpringy extends FlinchElement<Shape> {
+  static readonly observedAttributes = ["alt", "shape", "model", "texture", "map", "scene"];
+  static {
+    reflect(this, this.observedAttributes);
+  }
+
+  declare alt: string | null;
+  declare shape: "springy" | "sphere" | "cube" | "disc" | "plane" | null;
+  /** The URL of a GLB file. */
+  declare model: string | null;
+  declare texture: string | null;
+  /** Its blue channel raises the shape, and weighs the stretch. */
+  declare map: string | null;
+  /** The URL or the text of a scene, in place of the default springs. */
+  declare scene: string | null;
+
+  readonly #canvas = document.createElement("canvas");
+  readonly #fallback = document.createElement("slot");
+  #meshes: readonly Mesh[] | Mesh | undefined;
+  #held: number | undefined;
+
+  /** The last that was read for each attribute, so that changing one does not fetch the others again. */
+  readonly #read = new Map<string, { url: string; value: unknown }>();
+
+  constructor() {
+    super(style);
+    this.root.append(this.#fallback, this.#canvas);
+    const canvas = this.#canvas;
+    canvas.onpointerdown = (event) => {
+      if (event.button || !this.fx?.point(event.type, event)) return;
+      this.#held = event.pointerId;
+      if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
+      canvas.style.cursor = "grabbing";
+    };
+    canvas.onpointermove = (event) => {
+      if (event.pointerId !== this.#held) return;
+      // Each sample counts towards the speed at which it is let go.
+      const samples = "getCoalescedEvents" in event ? event.getCoalescedEvents() : [];
+      for (const sample of samples.length ? samples : [event]) this.fx?.point(event.type, sample);
+    };
+    canvas.onpointerup = canvas.onpointercancel = (event) => {
+      if (event.pointerId !== this.#held) return;
+      this.#held = undefined;
+      canvas.style.cursor = "";
+      this.fx?.point(event.type, event);
+    };
+    // This follows pointerdown, by when it is known whether the finger is on the shape.
+    const claim = (event: TouchEvent): void => {
+      if (this.#held !== undefined && this.getAttribute("touch-action") !== "pan-y" && event.cancelable) event.preventDefault();
+    };
+    canvas.addEventListener("touchstart", claim, { passive: false });
+    this.addEventListener("keydown", (event) => {
+      const index = nudges.indexOf(event.key === " " ? "Enter" : event.key);
+      if (index < 0 || !this.fx || event.target !== this || event.altKey || event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      this.fx.nudge(index);
+    });
+  }
+
+  /** The caller's own vertex arrays, in place of `model` and `shape`. */
+  get mesh(): readonly Mesh[] | Mesh | undefined {
+    return this.#meshes;
+  }
+  set mesh(meshes: readonly Mesh[] | Mesh | undefined) {
+    this.#meshes = meshes;
+    this.update();
+  }
+
+  /** @internal */
+  override connectedCallback(): void {
+    // With the role of an image, screen readers would keep the arrow keys for themselves.
+    this.role ??= "application";
+    this.ariaLabel ??= "A springy shape";
+    this.ariaDescription ??= "Arrow keys turn and stretch it, and Enter pokes it.";
+    super.connectedCallback();
+  }
+
+  /** @internal */
+  async setUp(): Promise<void> {
+    try {
+      const [makings] = await Promise.all([this.#gather(), this.#start()]);
+      await this.fx?.build(makings);
+    } finally {
+      this.#showFallback(!this.fx?.shows());
+    }
+  }
+
+  async #start(): Promise<void> {
+    if (this.fx) return;
+    const { full } = await import("../full.js");
+    const seat = sit();
+    this.fx = new Shape(await coreFor<FullExports>(full, seat), this.#canvas, seat);
+  }
+
+  async #gather(): Promise<Makings> {
+    const image = (url: string | null, isColor: boolean): Promise<Pixels | undefined> =>
+      this.#cached(isColor ? "texture" : "map", url, async (found) => (await import("../files.js")).readImage(found, undefined, isColor));
+    const own = this.#meshes && [this.#meshes].flat();
+    const isDefault = !own && !this.model && !this.shape && this.scene === null;
+    const [model, texture, map] = await Promise.all([
+      this.#cached("model", own ? null : this.model, async (url) => (await import("./glb.js")).readGlb(url)),
+      image(this.texture, true),
+      image(this.map ?? (isDefault ? "builtin:disc-map" : null), false),
+    ]);
+    return { meshes: own ?? model ?? this.shape ?? "springy", texture, map, scene: this.scene };
+  }
+
+  async #cached<Value>(name: string, url: string | null, read: (url: string) => Promise<Value>): Promise<Value | undefined> {
+    if (!url) this.#read.delete(name);
+    else if (this.#read.get(name)?.url !== url) this.#read.set(name, { url, value: await read(url) });
+    return this.#read.get(name)?.value as Value | undefined;
+  }
+
+  /** Where there is no shape to show, the element's children show, or else its texture. */
+  #showFallback(isShown: boolean): void {
+    this.#fallback.style.display = isShown ? "" : "none";
+    this.#canvas.style.display = isShown ? "none" : "";
+    const src = isShown && this.texture;
+    this.#fallback.replaceChildren(...(src ? [Object.assign(new Image(), { src, alt: "" })] : []));
+  }
+}

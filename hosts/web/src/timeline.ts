@@ -1,0 +1,144 @@
+import type { Core, Exports, Pointer } from "./core.js";
+import { FlinchError } from "./errors.js";
+import type { Effect, Scene, Settings } from "./generated/parameters.js";
+import type { ImageSource, Pair, Pixels } from "./values.js";
+
+/** An effect that was emitted. Once that has finished, these do nothing. */
+export interface Handle {
+  /** Changes some keys, and keeps its age unless `start` is one of them. */
+  update(changes: Partial<Effect>): void;
+  remove(): void;
+}
+
+/** A scene that plays, the effects that are emitted over it, and their clock. */
+export abstract class Timeline<Api extends Exports = Exports> {
+  /** @internal */ readonly core: Core<Api>;
+  #pointer: Pointer;
+  #images = new Map<string, Pointer>();
+  #plays = 0;
+
+  /** @internal */
+  constructor(core: Core<Api>, isForModel = false) {
+    this.core = core;
+    this.#pointer = core.api.create(isForModel);
+  }
+
+  /** Adds an effect, whose `start` counts from now. It is a shock wave unless it has a `type` or a `preset`. */
+  emit(effect: Effect = {}): Handle {
+    const { api } = this.core;
+    const id = this.#edit((timeline) => api.emit(timeline, [effect], ...this.extent()));
+    let current: object = { ...effect };
+    return {
+      update: (changes) => {
+        const changed = { ...current, start: undefined, ...changes };
+        if (this.#pointer) this.#edit((timeline) => api.replace(timeline, id, [changed]));
+        current = changed;
+      },
+      remove: () => {
+        if (this.#pointer) this.#edit((timeline) => api.retire(timeline, id));
+      },
+    };
+  }
+
+  /**
+   * Plays a scene from its time 0, in place of the last. It is an object, the text of a scene file, or that
+   * file's URL. Its images are found beside that file, or else beside the page.
+   */
+  async play(scene: Scene | string | URL): Promise<void> {
+    const turn = ++this.#plays;
+    const [value, base] = typeof scene === "string" || scene instanceof URL ? await (await import("./files.js")).readScene(scene) : [scene];
+    const lent = new Map<string, Pointer>();
+    try {
+      const wanted = new Set<string>();
+      const attempt = (): void => {
+        if (turn === this.#plays) this.#edit((timeline) => this.core.api.play(timeline, [value]), (name) => lent.get(name) ?? (wanted.add(name), 0));
+      };
+      attempt();
+      if (!wanted.size) return;
+      const all = await Promise.all([...wanted].map(async (name) => [name, await this.#read(name, base)] as const));
+      for (const [name, pixels] of all) lent.set(name, this.createImage(pixels));
+      attempt();
+    } finally {
+      lent.forEach((image) => this.core.api.destroy_image(image));
+    }
+  }
+
+  /** Changes some of the scene's own keys, such as `light` or `intensity`, until the next scene plays. */
+  configure(settings: Settings): void {
+    this.#edit((timeline) => this.core.api.configure(timeline, [settings]));
+  }
+
+  /** Keeps an image for effects to name as a map or a mask. */
+  async loadImage(name: string, source: ImageSource = name): Promise<void> {
+    const pixels = await this.#read(source);
+    if (!this.#pointer) return;
+    const image = this.createImage(pixels);
+    this.core.api.destroy_image(this.#images.get(name) ?? 0);
+    this.#images.set(name, image);
+  }
+
+  /** Removes every effect. */
+  clear(): void {
+    this.#plays++;
+    this.#edit((timeline) => this.core.api.clear(timeline));
+  }
+
+  /** Moves all effects on. Those that were emitted retire once they finish. */
+  advance(seconds: number): void {
+    this.#edit((timeline) => this.core.api.advance(timeline, seconds));
+  }
+
+  /** Seconds into the scene that plays. Setting it leaves emitted effects as they are. */
+  get time(): number {
+    return this.core.api.time_of(this.now());
+  }
+  set time(seconds: number) {
+    this.#edit((timeline) => this.core.api.seek(timeline, seconds));
+  }
+
+  /** True while no effect is live. */
+  get isIdle(): boolean {
+    return !!this.core.api.is_idle(this.now());
+  }
+
+  /** The size that emitted effects' pixels refer to. @internal */
+  abstract extent(): Pair<number>;
+
+  /** Called after each change. @internal */
+  wake?(): void;
+
+  /** The core's timeline, brought up to date. @internal */
+  now(): Pointer {
+    if (!this.#pointer) throw new FlinchError("stale_handle", "it has been detached");
+    return this.#pointer;
+  }
+
+  /** @internal */
+  createImage({ data, width, height }: Pixels): Pointer {
+    return this.core.api.create_image([data], width, height, data.length / width / height, data.BYTES_PER_ELEMENT);
+  }
+
+  /** False if it was freed already. @internal */
+  free(): boolean {
+    if (!this.#pointer) return false;
+    this.#plays++;
+    this.#images.forEach((image) => this.core.api.destroy_image(image));
+    this.core.api.destroy(this.#pointer);
+    this.#pointer = 0;
+    return true;
+  }
+
+  async #read(source: ImageSource, base?: string): Promise<Pixels> {
+    return (await import("./files.js")).readImage(source, base);
+  }
+
+  /** `find` is asked for the images that are not kept. Without it, they are an error. */
+  #edit<Result>(change: (timeline: Pointer) => Result, find?: (name: string) => Pointer): Result {
+    let missing = "";
+    this.core.imageNamed = (name) => this.#images.get(name) ?? find?.(name) ?? ((missing = name), 0);
+    const result = change(this.now());
+    if (missing) throw new FlinchError("bad_image", `${missing}: not loaded; await loadImage() first`);
+    this.wake?.();
+    return result;
+  }
+}
