@@ -9,10 +9,6 @@ function(flinch_embed_shaders target folder header namespace)
     file(READ ${file} source)
     # Some drivers refuse anything but ASCII, even in comments.
     string(REGEX REPLACE " *//[^\n]*" "" source "${source}")
-    # Spaces would be a tenth of what the web package downloads of them. Lines stay, for drivers' messages.
-    string(REGEX REPLACE "\n +" "\n" source "${source}")
-    string(REGEX REPLACE " *([,=*/<>?:{}&|]+) *" "\\1" source "${source}")
-    string(REGEX REPLACE " ([-+]) ([^-+])" "\\1\\2" source "${source}")
     string(APPEND text "inline constexpr const char* ${name} = R\"glsl(${source})glsl\";\n")
   endforeach()
   string(APPEND text "}\n")

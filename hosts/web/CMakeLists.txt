@@ -1,7 +1,7 @@
 # With Emscripten this builds the package's two modules, and otherwise the program that describes its types.
 set(bindings wasm/pictures.cpp wasm/runtime.cpp wasm/timeline.cpp wasm/value.cpp)
 set(full_bindings wasm/guest.cpp wasm/shapes.cpp)
-get_target_property(includes flinch_objects INCLUDE_DIRECTORIES)
+set(includes ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
 
 if(NOT EMSCRIPTEN)
   if(FLINCH_BUILD_APPS)
@@ -9,7 +9,7 @@ if(NOT EMSCRIPTEN)
     add_executable(flinch_describe describe.cpp)
     target_link_libraries(flinch_describe PRIVATE flinch::flinch nlohmann_json::nlohmann_json)
     add_library(web_bindings_for_lint OBJECT ${bindings} ${full_bindings})
-    target_include_directories(web_bindings_for_lint PRIVATE ${includes} ${PROJECT_SOURCE_DIR})
+    target_include_directories(web_bindings_for_lint PRIVATE ${includes})
   endif()
   return()
 endif()
@@ -24,12 +24,15 @@ list(TRANSFORM demo PREPEND ${PROJECT_SOURCE_DIR}/demo/)
 set(features -mbulk-memory -mnontrapping-fptoint -msign-ext)
 set(CMAKE_CXX_FLAGS_RELEASE -DNDEBUG)
 include_directories(SYSTEM ${PROJECT_BINARY_DIR}/dependencies)
-include_directories(${includes} ${PROJECT_SOURCE_DIR})
+include_directories(${includes} ${CMAKE_CURRENT_BINARY_DIR})
 add_compile_definitions(FLINCH_WITHOUT_HELP)
 # Emscripten's -Oz forbids inlining, which makes the standard library's templates a fifth larger.
 add_compile_options(-Oz -sINLINING_LIMIT=0 -flto ${features} -fno-exceptions -fno-rtti -fno-threadsafe-statics
-  -fno-c++-static-destructors -ffp-contract=off -fno-math-errno -fno-trapping-math)
-add_library(web_core STATIC ${core} ${demo})
+  -fno-c++-static-destructors -fvisibility=hidden -fvirtual-function-elimination -fwhole-program-vtables -ffp-contract=off -fno-math-errno -fno-trapping-math)
+file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/gl/shaders/*.glsl)
+add_custom_command(OUTPUT gl/shaders.hpp DEPENDS ${shaders} minify-shaders.js
+  COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/minify-shaders.js gl/shaders.hpp ${shaders})
+add_library(web_core STATIC ${core} ${demo} gl/shaders.hpp)
 add_library(web_bindings OBJECT ${bindings})
 
 find_program(wasm_opt wasm-opt REQUIRED NO_CMAKE_FIND_ROOT_PATH)
@@ -39,13 +42,14 @@ function(flinch_add_module name)
   add_executable(${name} ${ARGN})
   set_target_properties(${name} PROPERTIES SUFFIX .wasm)
   target_link_libraries(${name} PRIVATE web_bindings web_core)
-  target_link_options(${name} PRIVATE -O1 --no-entry -fno-exceptions -sSTANDALONE_WASM -sERROR_ON_UNDEFINED_SYMBOLS=0
+  target_link_options(${name} PRIVATE -Oz --no-entry -fno-exceptions -sSTANDALONE_WASM -sERROR_ON_UNDEFINED_SYMBOLS=0
     -sWARN_ON_UNDEFINED_SYMBOLS=0 -sAUTO_JS_LIBRARIES=0 -sAUTO_NATIVE_LIBRARIES=0 -sFILESYSTEM=0 -sMALLOC=emmalloc
     -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sTOTAL_STACK=256kB)
   add_custom_command(TARGET ${name} POST_BUILD
     COMMAND ${wasm_opt} --strip-debug --strip-producers --enable-bulk-memory --enable-nontrapping-float-to-int
       --enable-sign-ext --low-memory-unused --zero-filled-memory --traps-never-happen
-      --one-caller-inline-max-function-size=40 -Oz --converge $<TARGET_FILE:${name}> -o $<TARGET_FILE:${name}>)
+      --one-caller-inline-max-function-size=40 -Os --flatten --rereloop -Os -Os
+      --coalesce-locals-learning --reorder-locals $<TARGET_FILE:${name}> -o $<TARGET_FILE:${name}>)
 endfunction()
 
 flinch_add_module(pictures)

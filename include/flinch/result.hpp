@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -30,35 +32,55 @@ struct Error {
     }
 };
 
+namespace detail {
+
+/// An error or none, in one pointer, so that passing a result on takes little code.
+struct ErrorBox {
+    ErrorBox() = default;
+    explicit ErrorBox(Error error) : pointer(std::make_unique<Error>(std::move(error))) {}
+    ErrorBox(const ErrorBox& other)
+        : pointer(other.pointer ? std::make_unique<Error>(*other.pointer) : nullptr) {}
+    ErrorBox(ErrorBox&&) = default;
+    ErrorBox& operator=(ErrorBox other) {
+        pointer.swap(other.pointer);
+        return *this;
+    }
+
+    std::unique_ptr<const Error> pointer;
+};
+
+}  // namespace detail
+
 /// A value, or the error that prevented it. Flinch reports all bad input this way. It throws only
 /// std::bad_alloc, and std::runtime_error from `value()` for callers who prefer exceptions.
 /// With exceptions turned off, that aborts.
 template <class T = std::monostate>
 class Result {
 public:
-    Result() = default;
-    Result(T value) : state_(std::move(value)) {}
-    Result(Error error) : state_(std::move(error)) {}
+    Result() : value_(std::in_place) {}
+    Result(T value) : value_(std::move(value)) {}
+    Result(Error error) : error_(std::move(error)) {}
 
-    explicit operator bool() const { return state_.index() == 0; }
+    explicit operator bool() const { return error_.pointer == nullptr; }
 
     /// Only for a result that failed.
-    [[nodiscard]] const Error& error() const { return std::get<Error>(state_); }
+    [[nodiscard]] const Error& error() const { return *error_.pointer; }
 
     T& value() & {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
         if (!*this) throw std::runtime_error(error().message);
 #endif
-        return std::get<T>(state_);
+        return value_.value();
     }
     T value() && { return std::move(value()); }
 
     /// Only for a result that succeeded.
-    T& operator*() { return std::get<T>(state_); }
-    T* operator->() { return &std::get<T>(state_); }
+    T& operator*() { return *value_; }  // NOLINT(bugprone-unchecked-optional-access)
+    T* operator->() { return &**this; }
 
 private:
-    std::variant<T, Error> state_;
+    detail::ErrorBox error_;
+    std::optional<T> value_;
 };
 
 /// The result of a call that gives no value. `Status{}` is success.

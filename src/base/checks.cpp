@@ -30,19 +30,28 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string joined(Words words) {
+std::string filled(const char* pattern, Words words) {
     std::string text;
-    for (const std::string_view word : words) text += word;
+    for (const Word* word = words.begin(); *pattern != 0; ++pattern) {
+        if (*pattern != '{' || word == words.end()) {
+            text += *pattern;
+            continue;
+        }
+        if (const auto* const plain = std::get_if<std::string_view>(&word->value)) text += *plain;
+        if (const auto* const number = std::get_if<double>(&word->value)) text += to_text(*number);
+        if (const auto* const size = std::get_if<Size>(&word->value)) text += to_text(*size);
+        ++word;
+        ++pattern;
+    }
     return text;
 }
 
-Error error(ErrorCode code, Words message) { return {code, joined(message)}; }
+Error error(ErrorCode code, const char* pattern, Words words) { return {code, filled(pattern, words)}; }
 
-std::string to_text(Size size) { return joined({to_text(size.width), "x", to_text(size.height)}); }
+std::string to_text(Size size) { return filled("{}x{}", {size.width, size.height}); }
 
 std::string Range::describe() const {
-    return joined(
-        {excludes_min ? "above " : "from ", to_text(min), excludes_min ? ", up to " : " to ", to_text(max)});
+    return filled(excludes_min ? "above {}, up to {}" : "from {} to {}", {min, max});
 }
 
 std::string list_choices(std::span<const std::string_view> names) {
@@ -58,18 +67,19 @@ Error unknown_name(std::string_view kind, std::string_view name, std::span<const
     const auto nearest = std::min_element(known.begin(), known.end(), [&](auto a, auto b) {
         return edit_distance(name, a) < edit_distance(name, b);
     });
-    const std::string choices = edit_distance(name, *nearest) > 2 ? " Expected " + list_choices(known) : "";
     return error(ErrorCode::unknown_name,
-                 {"unknown ", kind, " \"", name, "\"; did you mean \"", *nearest, "\"?", choices});
+                 edit_distance(name, *nearest) > 2 ? R"(unknown {} "{}"; did you mean "{}"? Expected {})"
+                                                   : R"(unknown {} "{}"; did you mean "{}"?)",
+                 {kind, name, *nearest, list_choices(known)});
 }
 
 Error stale_handle() {
-    return error(ErrorCode::stale_handle, {"the effect has retired, was removed, or is another scene's"});
+    return error(ErrorCode::stale_handle, "the effect has retired, was removed, or is another scene's");
 }
 
 Status check_number(double value, Range range) {
     if (range.contains(value)) return {};
-    return error(ErrorCode::bad_value, {"got ", to_text(value), ", expected a number ", range.describe()});
+    return error(ErrorCode::bad_value, "got {}, expected a number {}", {value, range.describe()});
 }
 
 Status check_numbers(std::initializer_list<NamedNumber> numbers) {
@@ -81,13 +91,12 @@ Status check_numbers(std::initializer_list<NamedNumber> numbers) {
 
 Status check_size(Size size) {
     if (size.width < 1 || size.height < 1) {
-        return error(ErrorCode::bad_image, {"the size is ", to_text(size), ", expected at least 1x1"});
+        return error(ErrorCode::bad_image, "the size is {}, expected at least 1x1", {size});
     }
     if (std::max(size.width, size.height) > limits::image_side ||
         static_cast<double>(size.width) * size.height > limits::image_pixels) {
-        return error(ErrorCode::over_limit,
-                     {"the size is ", to_text(size), ", over the limit of ", to_text(limits::image_side),
-                      " pixels a side or ", to_text(limits::image_pixels), " in all"});
+        return error(ErrorCode::over_limit, "the size is {}, over the limit of {} pixels a side or {} in all",
+                     {size, limits::image_side, limits::image_pixels});
     }
     return {};
 }
@@ -96,13 +105,13 @@ Status check_image(const ConstImageView& image) {
     const PixelFormat& format = image.format;
     if (format.channels > Channels::bgra || format.sample > Sample::f32 ||
         format.alpha > Alpha::premultiplied) {
-        return error(ErrorCode::bad_image, {"the pixel format is not one that Flinch knows"});
+        return error(ErrorCode::bad_image, "the pixel format is not one that Flinch knows");
     }
     if (auto status = check_size(image.size); !status) return status;
-    if (image.pixels == nullptr) return error(ErrorCode::bad_image, {"the pixels are null"});
+    if (image.pixels == nullptr) return error(ErrorCode::bad_image, "the pixels are null");
     if (std::abs(image.row_step()) < image.row_bytes()) {
-        return error(ErrorCode::bad_image, {"the stride is ", to_text(image.stride),
-                                            " bytes, but a row takes ", to_text(image.row_bytes())});
+        return error(ErrorCode::bad_image, "the stride is {} bytes, but a row takes {}",
+                     {image.stride, image.row_bytes()});
     }
     return {};
 }
@@ -121,11 +130,11 @@ Status check_pair(const ConstImageView& source, const ConstImageView& target) {
     if (auto status = check_image(source); !status) return status.error().within("source");
     if (auto status = check_image(target); !status) return status.error().within("target");
     if (source.size != target.size) {
-        return error(ErrorCode::bad_image,
-                     {"the source is ", to_text(source.size), " but the target is ", to_text(target.size)});
+        return error(ErrorCode::bad_image, "the source is {} but the target is {}",
+                     {source.size, target.size});
     }
     if (source.format != target.format)
-        return error(ErrorCode::bad_image, {"the source and the target differ in format"});
+        return error(ErrorCode::bad_image, "the source and the target differ in format");
     return {};
 }
 

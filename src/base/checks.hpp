@@ -21,10 +21,23 @@ inline constexpr Range amplitude{-1e6, 1e6};
 inline constexpr Range scale{1e-6, 1e6};
 }  // namespace ranges
 
-using Words = std::initializer_list<std::string_view>;
+/// What fills a gap in a message.
+struct Word {
+    Word(std::string_view text) : value(text) {}
+    Word(const std::string& text) : value(text) {}
+    Word(const char* text) : value(text) {}
+    Word(Size size) : value(size) {}
+    template <class Number>
+        requires std::is_arithmetic_v<Number>
+    Word(Number number) : value(static_cast<double>(number)) {}
 
-std::string joined(Words words);
-Error error(ErrorCode code, Words message);
+    std::variant<std::string_view, double, Size> value;
+};
+using Words = std::initializer_list<Word>;
+
+/// With each "{}" replaced by the next word. Neither g++ 12 nor Emscripten has std::format.
+std::string filled(const char* pattern, Words words);
+Error error(ErrorCode code, const char* pattern, Words words = {});
 
 /// To ten digits. number_text.cpp and hosts/web/wasm/value.cpp each implement it.
 std::string to_text(double number);

@@ -47,6 +47,7 @@ void draw_at(const Effect& effect, double time, const Settings& settings, const 
 
 void evaluate(const Scene& scene, Size frame, const View& view, Field& field) {
     evaluate({&scene, 1}, frame, view, field);
+    field.group_by_mask();
 }
 
 void evaluate(std::span<const Scene> scenes, Size frame, const View& view, Field& field) {
@@ -59,11 +60,6 @@ void evaluate(std::span<const Scene> scenes, Size frame, const View& view, Field
     }
 
     const Stage stage(settings, frame, view);
-    const auto by_mask = [](const Ring& a, const Ring& b) { return a.mask < b.mask; };
-    if (field.masks.size() > 1 && !std::is_sorted(field.rings.begin(), field.rings.end(), by_mask)) {
-        std::make_heap(field.rings.begin(), field.rings.end(), by_mask);  // A third of std::sort's code.
-        std::sort_heap(field.rings.begin(), field.rings.end(), by_mask);
-    }
     if (settings.mask && !field.empty()) field.overall_mask = field.add(stage.stencil(*settings.mask));
     // Offsets point uphill, so the lit side is where they point away from the light.
     field.light = unit_vector(stage.angle(settings.light.direction)) * (-4 * settings.light.strength);

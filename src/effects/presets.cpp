@@ -6,54 +6,67 @@
 namespace flinch {
 namespace {
 
-Shockwave wave(double duration, Length speed, Length width, Length amplitude) {
-    return {.duration = duration, .speed = speed, .width = width, .amplitude = amplitude};
-}
+/// The keys in which shock waves' presets differ from the defaults.
+struct Look {
+    std::string_view name;
+    double duration;
+    Length speed;
+    Length width;
+    Length amplitude;
+    Profile::Shape profile = Profile::smooth;
+    Fade fade = Fade::smooth;
+    double drag = 0;
+    Color tint{};
+    bool grows = true;
+};
 
-Effect blast() {
-    Shockwave made = wave(1.2, percent(160), percent(22), percent(3.3));
-    made.drag = 2.2;
-    made.tint = {1.9, 1.4, 0.9};
-    return made;
-}
-
-Effect hit() {
-    Shockwave made = wave(0.45, percent(90), percent(9), percent(1.35));
-    made.drag = 4;
-    made.tint = {1.6, 1.6, 1.6};
-    return made;
-}
-
-Effect classic() {
-    Shockwave made = wave(1.5, percent(50), percent(5), percent(0.308));
-    made.profile = Profile::classic;
-    made.fade = Fade::none;
-    return made;
-}
-
-Effect sonar() {
-    Shockwave made = wave(2.5, percent(45), percent(4), percent(0.5));
-    made.profile = Profile::sine;
-    made.fade = Fade::linear;
-    made.tint = {0.6, 2.6, 2.2};
-    return made;
-}
-
-Effect implosion() {
-    Shockwave made = wave(1.8, percent(60), percent(36), percent(-4.4));
-    made.drag = 1.4;
-    made.tint = {0.35, 0.3, 0.6};
-    return made;
-}
-
-/// PixiJS's ShockwaveFilter at its defaults. Its amplitude of 30 multiplies 1.25 (1 - u²) sin(π u).
-Effect pixi() {
-    Shockwave made = wave(60, 500, 160, 30 * 1.25 * 0.799019);
-    made.profile = Profile::sine;
-    made.fade = Fade::none;
-    made.grows = false;
-    return made;
-}
+constexpr auto looks = std::to_array<Look>({
+    {.name = "blast",
+     .duration = 1.2,
+     .speed = percent(160),
+     .width = percent(22),
+     .amplitude = percent(3.3),
+     .drag = 2.2,
+     .tint = {1.9, 1.4, 0.9}},
+    {.name = "hit",
+     .duration = 0.45,
+     .speed = percent(90),
+     .width = percent(9),
+     .amplitude = percent(1.35),
+     .drag = 4,
+     .tint = {1.6, 1.6, 1.6}},
+    {.name = "classic",
+     .duration = 1.5,
+     .speed = percent(50),
+     .width = percent(5),
+     .amplitude = percent(0.308),
+     .profile = Profile::classic,
+     .fade = Fade::none},
+    {.name = "sonar",
+     .duration = 2.5,
+     .speed = percent(45),
+     .width = percent(4),
+     .amplitude = percent(0.5),
+     .profile = Profile::sine,
+     .fade = Fade::linear,
+     .tint = {0.6, 2.6, 2.2}},
+    {.name = "void",
+     .duration = 1.8,
+     .speed = percent(60),
+     .width = percent(36),
+     .amplitude = percent(-4.4),
+     .drag = 1.4,
+     .tint = {0.35, 0.3, 0.6}},
+    // PixiJS's ShockwaveFilter at its defaults. Its amplitude of 30 multiplies 1.25 (1 - u²) sin(π u).
+    {.name = "pixi",
+     .duration = 60,
+     .speed = 500,
+     .width = 160,
+     .amplitude = 30 * 1.25 * 0.799019,
+     .profile = Profile::sine,
+     .fade = Fade::none,
+     .grows = false},
+});
 
 /// Apple's sample for SwiftUI: 15 radians a second, and a decay of 8 a second.
 Effect swiftui() {
@@ -68,22 +81,35 @@ Effect swiftui() {
                   .glow = 0.3};
 }
 
-constexpr auto all_recipes = std::to_array<Recipe>({{"blast", blast},
-                                                    {"hit", hit},
-                                                    {"classic", classic},
-                                                    {"sonar", sonar},
-                                                    {"void", implosion},
-                                                    {"pixi", pixi},
-                                                    {"swiftui", swiftui}});
+constexpr auto names = [] {
+    std::array<std::string_view, looks.size() + 1> all;
+    for (std::size_t i = 0; i < looks.size(); ++i) all[i] = looks[i].name;
+    all.back() = "swiftui";
+    return all;
+}();
 
 }  // namespace
 
-std::span<const Recipe> recipes() { return all_recipes; }
+std::span<const std::string_view> preset_names() { return names; }
+
+Effect make_preset(std::size_t index) {
+    if (index == looks.size()) return swiftui();
+    const Look& look = looks[index];
+    return Shockwave{.duration = look.duration,
+                     .speed = look.speed,
+                     .width = look.width,
+                     .amplitude = look.amplitude,
+                     .profile = look.profile,
+                     .fade = look.fade,
+                     .drag = look.drag,
+                     .tint = look.tint,
+                     .grows = look.grows};
+}
 
 std::span<const Preset> presets() {
     static const auto all = [] {
         std::vector<Preset> made;
-        for (const auto& [name, make] : all_recipes) made.push_back({name, make()});
+        for (const std::string_view name : names) made.push_back({name, make_preset(made.size())});
         return made;
     }();
     return all;

@@ -4,12 +4,9 @@
 
 namespace flinch {
 
-/// A preset as the changes that it makes to its type's defaults.
-struct Recipe {
-    std::string_view name;
-    Effect (*make)();
-};
+std::span<const std::string_view> preset_names();
 
-std::span<const Recipe> recipes();
+/// `index` is that of its name.
+Effect make_preset(std::size_t index);
 
 }  // namespace flinch

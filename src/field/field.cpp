@@ -108,4 +108,10 @@ int Field::add(const Stencil& mask) {
     return index;
 }
 
+void Field::group_by_mask() {
+    const auto by_mask = [](const Ring& a, const Ring& b) { return a.mask < b.mask; };
+    if (masks.size() > 1 && !std::is_sorted(rings.begin(), rings.end(), by_mask))
+        std::sort(rings.begin(), rings.end(), by_mask);
+}
+
 }  // namespace flinch

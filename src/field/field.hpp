@@ -208,7 +208,7 @@ struct Field {
     Size frame;
     Edge edge = Edge::clamp;
     Filter filter = Filter::bilinear;
-    std::vector<Ring> rings;  // Those with one mask have no other mask between them.
+    std::vector<Ring> rings;
     std::vector<MapLayer> maps;
     std::vector<Stencil> masks;
     int overall_mask = no_mask;  // Weighs the sum of all primitives.
@@ -234,13 +234,16 @@ struct Field {
 
     /// Gives its index. Effects mostly share a few masks, so equal ones are kept once.
     int add(const Stencil& mask);
+
+    /// Leaves no other mask between the rings that have one. The CPU needs this, and GL is faster for it.
+    void group_by_mask();
 };
 
-/// Fills `field` with the scene's live effects at its current time.
+/// Fills `field` with the scene's live effects at its current time, grouped by mask.
 void evaluate(const Scene& scene, Size frame, const View& view, Field& field);
 
 /// The same for the sum of one or more scenes, each with its own clock, size, loop and intensity. The first
-/// one's other settings hold for all.
+/// one's other settings hold for all. It does not group the rings.
 void evaluate(std::span<const Scene> scenes, Size frame, const View& view, Field& field);
 
 }  // namespace flinch

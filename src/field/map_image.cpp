@@ -235,8 +235,8 @@ std::shared_ptr<const Texels> MapImage::Source::make_texels(Reading reading, Cha
 Result<MapImage> MapImage::from(ConstImageView image, std::string name) {
     if (auto status = check_image(image); !status) return status.error();
     if (std::max(image.size.width, image.size.height) > limits::map_side) {
-        return error(ErrorCode::over_limit, {"the size is ", to_text(image.size), ", over a map's limit of ",
-                                             to_text(limits::map_side), " pixels a side"});
+        return error(ErrorCode::over_limit, "the size is {}, over a map's limit of {} pixels a side",
+                     {image.size, limits::map_side});
     }
 
     auto source = std::make_shared<Source>();
@@ -254,8 +254,7 @@ Result<MapImage> MapImage::from(ConstImageView image, std::string name) {
             const auto pixel = (bad - values.begin()) / image.format.channel_count();
             return check_number(*bad, ranges::amplitude)
                 .error()
-                .within(joined({"pixel (", to_text(pixel % image.size.width), ", ",
-                                to_text(pixel / image.size.width), ")"}));
+                .within(filled("pixel ({}, {})", {pixel % image.size.width, pixel / image.size.width}));
         }
     }
 

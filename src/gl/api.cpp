@@ -13,8 +13,8 @@ std::string_view text_of(const Api& gl, GLenum name) {
 #ifdef __EMSCRIPTEN__
 
 Status find_functions(Api& gl, const GlLoader&) {
-    if (text_of(gl, GL_VERSION).find("WebGL 2") != std::string_view::npos) return {};
-    return gl_error({"no WebGL 2 context is current"});
+    if (text_of(gl, GL_VERSION).starts_with("OpenGL ES 3")) return {};
+    return gl_error("no WebGL 2 context is current");
 }
 
 #else
@@ -22,7 +22,7 @@ Status find_functions(Api& gl, const GlLoader&) {
 Status find_functions(Api& gl, const GlLoader& loader) {
     constexpr GLenum context_profile_mask = 0x9126;
     constexpr GLint compatibility_profile_bit = 2;
-    if (!loader) return gl_error({"no loader for OpenGL functions was given"});
+    if (!loader) return gl_error("no loader for OpenGL functions was given");
     const char* missing = nullptr;
     const auto find = [&]<class Function>(Function& function, const char* name) {
         function = reinterpret_cast<Function>(loader(name));
@@ -40,12 +40,12 @@ Status find_functions(Api& gl, const GlLoader& loader) {
     const std::string_view version = text_of(gl, GL_VERSION);
     const std::size_t dot = version.find('.');
     if (dot == 0 || dot == std::string_view::npos || dot + 1 == version.size())
-        return gl_error({"no OpenGL context is current on this thread"});
+        return gl_error("no OpenGL context is current on this thread");
     gl.is_es = version.starts_with("OpenGL ES");
     gl.version = (version[dot - 1] - '0') * 10 + (version[dot + 1] - '0');
     if (!gl.has(30, 33))
-        return gl_error({"the context is \"", version, "\"; Flinch needs OpenGL ES 3.0 or OpenGL 3.3"});
-    if (missing != nullptr) return gl_error({"the loader did not find ", missing});
+        return gl_error("the context is \"{}\"; Flinch needs OpenGL ES 3.0 or OpenGL 3.3", {version});
+    if (missing != nullptr) return gl_error("the loader did not find {}", {missing});
     gl.is_compatibility_profile =
         !gl.is_es && (gl.integer(context_profile_mask) & compatibility_profile_bit) != 0;
     return {};

@@ -103,6 +103,8 @@ struct Api : Functions {
     static Result<Api> load(const GlLoader& loader);
 };
 
-inline Error gl_error(Words message) { return error(ErrorCode::gl_failure, message); }
+inline Error gl_error(const char* pattern, Words words = {}) {
+    return error(ErrorCode::gl_failure, pattern, words);
+}
 
 }  // namespace flinch::gl

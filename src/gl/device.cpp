@@ -11,6 +11,7 @@ Status Device::draw(const Field& field, const Viewport& area, const Request& req
     auto target = prepare_target(area, request, own_framebuffer);
     if (!target) return target.error().within(request.target != nullptr ? "target" : "the bound framebuffer");
 
+    const DrawBuffersGuard first_only(gl);
     const Grid grid = request.plane != nullptr ? Grid::of(*request.plane) : Grid{};
     if (request.wants_field) return painter_.paint(field, grid, nullptr, *target);
 
@@ -50,7 +51,7 @@ Result<Target> Device::prepare_target(const Viewport& area, const Request& reque
     if (request.wants_field &&
         !(format->is_float ? format->bits[1] > 11 : format->image_qualifier() != nullptr)) {
         return error(ErrorCode::bad_image,
-                     {"a field needs RGBA8, or at least two channels of 16-bit or 32-bit floats"});
+                     "a field needs RGBA8, or at least two channels of 16-bit or 32-bit floats");
     }
     // An image must be complete by its own filters. Immutable textures are, but for ES's 32-bit floats.
     const bool is_image = is_immutable != GL_FALSE && format->image_qualifier() != nullptr &&
@@ -67,9 +68,9 @@ Result<Source> Device::prepare_source(const Request& request, const Target& targ
         auto format = format_of(context_, *request.source);
         if (!format) return format.error();
         if (request.source->size != target.area.size) {
-            return error(ErrorCode::bad_image, {"it is ", to_text(request.source->size), " but the ",
-                                                (request.target != nullptr ? "target" : "viewport"), " is ",
-                                                to_text(target.area.size)});
+            return error(ErrorCode::bad_image, "it is {} but the {} is {}",
+                         {request.source->size, (request.target != nullptr ? "target" : "viewport"),
+                          target.area.size});
         }
         source.texture = *request.source;
         source.format = *format;

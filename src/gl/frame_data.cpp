@@ -8,9 +8,8 @@ namespace {
 
 /// Keeps 8 bits, so that the product with any sample's index fits a float.
 double coarse(double step) {
-    int exponent = 0;
-    const double mantissa = std::frexp(step, &exponent);
-    return std::ldexp(std::round(mantissa * 128), exponent - 7);
+    const double shifted = step * (0x1p45 + 1);  // Veltkamp's splitting.
+    return shifted - (shifted - step);
 }
 
 void append(std::vector<Float4>& entries, std::initializer_list<Float4> more) {

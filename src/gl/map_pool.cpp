@@ -14,8 +14,8 @@ Status MapPool::hold(Maps maps) {
     }
     if (used_ > gl_.array_capacity()) {
         residents_.clear();
-        return error(ErrorCode::over_limit, {"the live maps are over this GPU's limit of ",
-                                             to_text(gl_.array_capacity()), " pixels in all"});
+        return error(ErrorCode::over_limit, "the live maps are over this GPU's limit of {} pixels in all",
+                     {gl_.array_capacity()});
     }
     texels_.reserve(used_);
     for (const Resident& resident : std::span(residents_).subspan(kept)) upload(resident);

@@ -54,9 +54,8 @@ Status Painter::paint(const Field& field, const Grid& grid, const Source* source
 Status Painter::upload(const Field& field, const Grid& grid) {
     const std::size_t count = field.masks.size() + field.maps.size();
     if (count > most_maps) {
-        return error(
-            ErrorCode::over_limit,
-            {to_text(count), " maps and masks are live, over OpenGL's limit of ", to_text(most_maps)});
+        return error(ErrorCode::over_limit, "{} maps and masks are live, over OpenGL's limit of {}",
+                     {count, most_maps});
     }
     std::array<const std::shared_ptr<const Texels>*, most_maps> texels{};
     std::size_t next = 0;
@@ -130,7 +129,6 @@ void Painter::launch(const Variant& variant, const Target& target) const {
     }
     const VertexArray no_vertices(gl);
     gl.Viewport(x, y, size.width, size.height);
-    const DrawBuffersGuard guard(gl);
     gl.DrawArrays(GL_TRIANGLES, 0, 3);
 }
 

@@ -20,7 +20,7 @@ struct Source {
     double blank = 0;
 };
 
-/// Uploads, bins and draws a field. It needs a StateGuard around it.
+/// Uploads, bins and draws a field. In a host's context, it needs a StateGuard and a DrawBuffersGuard.
 class Painter {
 public:
     Painter(Resources& shared, GlPath path)

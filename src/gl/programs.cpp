@@ -49,13 +49,14 @@ std::string preamble(const Api& gl, const Variant& variant) {
     static_assert(trace_offset == 1e-20F);
 
     const bool is_compute = !variant.pass->compute.empty();
-    std::string text = joined(
-        {"#version ", gl.is_es ? (is_compute ? "310 es" : "300 es") : (is_compute ? "430 core" : "330 core"),
-         "\nprecision highp float;\nprecision highp int;\n#define TRACE_OFFSET 1e-20\n#define IMAGE_FORMAT ",
-         variant.image_format, "\n"});
-    for (const auto& [name, number] : numbers) text += joined({"#define ", name, " ", to_text(number), "\n"});
+    std::string text = filled(
+        "#version {}\nprecision highp float;\nprecision highp int;\n#define TRACE_OFFSET 1e-20\n#define "
+        "IMAGE_FORMAT {}\n",
+        {gl.is_es ? (is_compute ? "310 es" : "300 es") : (is_compute ? "430 core" : "330 core"),
+         variant.image_format});
+    for (const auto& [name, number] : numbers) text += filled("#define {} {}\n", {name, number});
     for (const auto& [name, real] : reals)
-        text += joined({"#define ", name, " ", to_text(std::round(real * 1e6)), "e-6\n"});
+        text += filled("#define {} {}e-6\n", {name, std::round(real * 1e6)});
     return text;
 }
 
@@ -85,7 +86,7 @@ Result<GLuint> build(const Api& gl, const Variant& variant) {
     if (is_linked == GL_FALSE) {
         gl.GetProgramInfoLog(program, log.size(), nullptr, log.data());
         gl.DeleteProgram(program);
-        return gl_error({"the driver could not build a shader: ", logs, log.data()});
+        return gl_error("the driver could not build a shader: {}{}", {logs, log.data()});
     }
 
     gl.UseProgram(program);

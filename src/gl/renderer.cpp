@@ -24,6 +24,7 @@ Status Renderer::render(std::span<const Scene> scenes, const View& view, const R
     if (auto status = check_fits(area.size); !status) return status;
     evaluate(scenes, request.plane != nullptr ? request.plane->frame : area.size, view, field_);
     if (can_skip && field_.empty()) return {};
+    field_.group_by_mask();
     return device_->draw(field_, area, request);
 }
 
@@ -46,8 +47,8 @@ Status Renderer::render_at_home(std::span<const Scene> scenes, const GlTexture& 
 Status Renderer::check_fits(Size size) const {
     const int most = device_->context().gl.most_texture_side;
     if (std::max(size.width, size.height) <= most) return {};
-    return error(ErrorCode::over_limit, {"the frame is ", to_text(size), ", over this GPU's limit of ",
-                                         to_text(most), " pixels a side"});
+    return error(ErrorCode::over_limit, "the frame is {}, over this GPU's limit of {} pixels a side",
+                 {size, most});
 }
 
 Status Renderer::connect() {
@@ -55,12 +56,12 @@ Status Renderer::connect() {
     auto api = Api::load(loader_);
     if (!api) return api.error();
     if (path_ == GlPath::compute && !api->has_compute())
-        return gl_error({"the compute path needs OpenGL ES 3.1 or OpenGL 4.3"});
+        return gl_error("the compute path needs OpenGL ES 3.1 or OpenGL 4.3");
     disconnect();  // Before the new one takes any of its numbers.
     device_ = std::make_unique<Device>(*api, path_);
     // A lost context ignores every call, so the new objects are not there either.
     if (!device_->context().is_current())
-        return gl_error({"the OpenGL context is lost; make a new one current, and draw again"});
+        return gl_error("the OpenGL context is lost; make a new one current, and draw again");
     return {};
 }
 

@@ -18,7 +18,7 @@ struct Resources {
     Status upload_table() {
         if (data.table.size() > std::min(context.gl.array_capacity(), FrameData::most_entries)) {
             return error(ErrorCode::over_limit,
-                         {"the live effects and their drawn profiles are more than this GPU can hold"});
+                         "the live effects and their drawn profiles are more than this GPU can hold");
         }
         table_.reserve(data.table.size());
         table_.write<Float4>(0, data.table);

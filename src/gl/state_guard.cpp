@@ -220,6 +220,8 @@ MeshGuard::~MeshGuard() {
 }
 
 DrawBuffersGuard::DrawBuffersGuard(const Api& gl) : gl_(gl) {
+    // ES gives a window one draw buffer, though WebGL reports it under every index.
+    if (gl.is_es && gl.integer(GL_DRAW_FRAMEBUFFER_BINDING) == 0) return;
     const int most = std::min<int>(gl.integer(GL_MAX_DRAW_BUFFERS), static_cast<int>(buffers_.size()));
     for (int i = 0; i < most; ++i) {
         buffers_[i] = gl.integer(GL_DRAW_BUFFER0 + i);

@@ -20,6 +20,7 @@ Status SurfacePainter::paint(const Surface::Impl& surface, const Camera& camera,
     const GLuint host = gl.integer(GL_DRAW_FRAMEBUFFER_BINDING);
     if (auto status = draw_aside(surface, camera, target.area.size, guard); !status) return status;
     gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, host);
+    const DrawBuffersGuard first_only(gl);
     const Source source{{resolved_.id(), target.area.size}, {.bits = {8, 8, 8, 8}}};
     guard.set_enabled(GL_BLEND, true);
     Status status = pictures_.paint({}, {}, &source, target);
@@ -43,7 +44,7 @@ Status SurfacePainter::draw_aside(const Surface::Impl& surface, const Camera& ca
     }
     resolved_.ensure(size, {});
     if (gl.CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
-        return gl_error({"the driver could not make a multisampled framebuffer of this size"});
+        return gl_error("the driver could not make a multisampled framebuffer of this size");
 
     const float farthest = 1;
     gl.ClearBufferfv(GL_COLOR, 0, Float4{}.data());
@@ -104,8 +105,8 @@ Result<SurfaceBuffers*> SurfacePainter::buffers_for(const Surface::Impl& surface
     for (const Mesh& mesh : surface.meshes) {
         const Size size = mesh.material.texture ? mesh.material.texture->size() : Size{};
         if (std::max(size.width, size.height) > most)
-            return error(ErrorCode::over_limit,
-                         {"a texture is over this GPU's limit of ", to_text(most), " pixels a side"});
+            return error(ErrorCode::over_limit, "a texture is over this GPU's limit of {} pixels a side",
+                         {most});
     }
     return &surfaces_.emplace_back(shared_.context, surface);
 }
@@ -127,8 +128,8 @@ Status SurfacePainter::upload_relief(const Surface::Impl& surface, SurfaceBuffer
         if (pull.levels != nullptr && slot == static_cast<int>(slots.size())) {
             if (slot == most_weight_maps)
                 return error(ErrorCode::over_limit,
-                             {"more than OpenGL's limit of ", to_text(most_weight_maps),
-                              " different springy maps are live"});
+                             "more than OpenGL's limit of {} different springy maps are live",
+                             {most_weight_maps});
             slots.push_back(surface.weights[i]);
             buffers.attach_weights(slot, *pull.levels, *surface.weights[i]);
         }

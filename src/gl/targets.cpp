@@ -38,7 +38,7 @@ GLenum first_draw_buffer(const Api& gl) {
 }
 
 Error integer_format() {
-    return error(ErrorCode::bad_image, {"it has an integer format; expected a normalised or float one"});
+    return error(ErrorCode::bad_image, "it has an integer format; expected a normalised or float one");
 }
 
 }  // namespace
@@ -83,7 +83,7 @@ Result<ColorFormat> format_of_framebuffer(const Api& gl) {
     if (gl.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE || buffer == GL_NONE ||
         parameter_of(gl, GL_DRAW_FRAMEBUFFER, buffer, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == GL_NONE) {
         return gl_error(
-            {"it is incomplete, has no colour buffer, or has a format that this context cannot draw to"});
+            "it is incomplete, has no colour buffer, or has a format that this context cannot draw to");
     }
     const ColorFormat format = format_of_attachment(gl, GL_DRAW_FRAMEBUFFER, buffer);
     if (format.is_integer) return integer_format();
@@ -95,17 +95,16 @@ Result<ColorFormat> format_of(const Context& context, const GlTexture& texture) 
     if (auto status = check_size(texture.size); !status) return status.error();
     const std::string name = "texture " + to_text(texture.id);
     if (gl.IsTexture(texture.id) == GL_FALSE)
-        return error(ErrorCode::bad_image, {"this context has no ", name});
+        return error(ErrorCode::bad_image, "this context has no {}", {name});
     context.bind(source_unit, texture.id);
     if (static_cast<GLuint>(gl.integer(GL_TEXTURE_BINDING_2D)) != texture.id)
-        return error(ErrorCode::bad_image, {name, " is not a GL_TEXTURE_2D"});
+        return error(ErrorCode::bad_image, "{} is not a GL_TEXTURE_2D", {name});
     if (gl.has(31, 0)) {
         Size actual;
         gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &actual.width);
         gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &actual.height);
         if (actual != texture.size)
-            return error(ErrorCode::bad_image,
-                         {name, " is ", to_text(actual), ", not ", to_text(texture.size)});
+            return error(ErrorCode::bad_image, "{} is {}, not {}", {name, actual, texture.size});
     }
     // The only way that ES 3.0 has to learn a texture's format.
     const Framebuffer probe(gl, GL_READ_FRAMEBUFFER, texture.id);

@@ -18,7 +18,7 @@ Error expected(std::string_view wanted, Value got) {
         text = got.kind() == Value::list   ? "a long list"
                : got.kind() == Value::text ? "a long string"
                                            : "a long object";
-    return error(ErrorCode::bad_value, {"got ", text, ", expected ", wanted});
+    return error(ErrorCode::bad_value, "got {}, expected {}", {text, wanted});
 }
 
 /// The position of `name` among `names`.
@@ -137,7 +137,7 @@ private:
         keys = std::vector<AnyKey>(std::min(value.size(), limits::keys + 1));  // Enough to be refused.
         for (std::size_t i = 0; i < keys.size(); ++i) {
             if (auto status = read(value[i], keys[i]); !status)
-                return status.error().within("key " + to_text(i));
+                return status.error().within(filled("key {}", {i}));
         }
         return {};
     }
@@ -150,11 +150,12 @@ private:
 
     static Status read(Value value, Color& color) {
         const std::string text = value.as_text();
-        if (text.size() != 7 || text[0] != '#' ||
-            text.find_first_not_of("0123456789abcdefABCDEF", 1) != std::string::npos) {
+        const auto is_hex = [](char digit) {
+            return (digit >= '0' && digit <= '9') || ((digit | 32) >= 'a' && (digit | 32) <= 'f');
+        };
+        if (text.size() != 7 || text[0] != '#' || !std::all_of(text.begin() + 1, text.end(), is_hex))
             return read_list(value, R"([red, green, blue] or "#rrggbb")",
                              {&color.red, &color.green, &color.blue});
-        }
         const auto digit = [&](std::size_t at) { return text[at] % 16 + (text[at] > '9' ? 9 : 0); };
         const auto level = [&](std::size_t at) { return (16 * digit(at) + digit(at + 1)) / 255.0; };
         color = {level(1), level(3), level(5)};
@@ -173,7 +174,8 @@ private:
         for (std::size_t i = 0; is_list_of_numbers && i < points.size(); ++i)
             is_list_of_numbers = static_cast<bool>(read(value[i], points[i]));
         if (!is_list_of_numbers)
-            return expected(list_choices(names_of(Profile::Shape{})) + ", or a list of numbers", value);
+            return expected(filled("{}, or a list of numbers", {list_choices(names_of(Profile::Shape{}))}),
+                            value);
         profile = Profile(std::move(points));
         return {};
     }
@@ -202,15 +204,16 @@ private:
     Status read_nested(Value value, Record record, bool has_short_form) {
         if (value.kind() == Value::object) return read_members(record, value, {});
         if (!has_short_form || value.kind() == Value::list)
-            return expected("an object with keys from " + list_choices(keys_of(record, {})), value);
+            return expected(filled("an object with keys from {}", {list_choices(keys_of(record, {}))}),
+                            value);
         return read_member(record, record.schema().parameters[0], value);
     }
 
     Status read(Value value, MapImage& image) {
         const std::string name = value.as_text();
-        if (name.empty() || name.find('\0') != std::string::npos)
+        if (name.empty() || std::count(name.begin(), name.end(), '\0') != 0)
             return expected("the path of a picture", value);
-        if (!load_image_) return error(ErrorCode::bad_image, {name, ": no image loader was given"});
+        if (!load_image_) return error(ErrorCode::bad_image, "{}: no image loader was given", {name});
         auto loaded = load_image_(name);
         if (!loaded) return loaded.error();
         image = std::move(*loaded);
@@ -253,11 +256,9 @@ Result<Effect> default_effect(auto name) {
 }
 
 Result<Effect> preset_effect(auto name) {
-    std::vector<std::string_view> names;
-    for (const Recipe& recipe : recipes()) names.push_back(recipe.name);
-    auto index = choose("preset", name, names);
+    auto index = choose("preset", name, preset_names());
     if (!index) return index.error().within("preset");
-    return recipes()[*index].make();
+    return make_preset(*index);
 }
 
 Status check_is_effect(Value value) {
@@ -275,8 +276,8 @@ Result<Effect> read_effect(Value object, Reader& reader) {
         auto preset = preset_effect(*name);
         if (!preset) return preset;
         if (type && preset->index() != effect->index())
-            return error(ErrorCode::bad_value,
-                         {"preset: ", name->as_json(), " is for a ", type_name(*preset)});
+            return error(ErrorCode::bad_value, "preset: {} is for a {}",
+                         {name->as_json(), type_name(*preset)});
         *effect = std::move(*preset);
     }
     if (auto status = reader.read_members(*effect, object, other_keys); !status) return status.error();
@@ -288,7 +289,7 @@ Result<Effect> read_effect(Value object, Reader& reader) {
 Status add_effect(Scene& scene, Value object, Reader& reader) {
     if (auto status = check_is_effect(object); !status) return status.error().within("");
     if (!object.find("type"))
-        return error(ErrorCode::bad_value, {R"(.type: missing; add one, such as "type": "shockwave")"});
+        return error(ErrorCode::bad_value, ".type: missing; add one, such as \"type\": \"shockwave\"");
     auto effect = read_effect(object, reader);
     if (!effect) return effect.error().within("", ".");
     if (auto added = scene.add(std::move(*effect)); !added) return added.error().within("");
@@ -303,7 +304,7 @@ Result<Scene> read_scene(Value root, const ImageLoader& load_image) {
         return expected(R"(a scene, such as {"effects": [{"type": "shockwave"}]})", root);
     if (const auto version = root.find("version");
         version && (version->kind() != Value::number || version->as_number() != format_version)) {
-        return expected(to_text(format_version) + ", the only version that this Flinch reads", *version)
+        return expected(filled("{}, the only version that this Flinch reads", {format_version}), *version)
             .within("version");
     }
 
@@ -317,7 +318,7 @@ Result<Scene> read_scene(Value root, const ImageLoader& load_image) {
     if (effects && effects->kind() != Value::list) return expected("a list", *effects).within("effects");
     for (std::size_t i = 0; effects && i < effects->size(); ++i) {
         if (auto status = add_effect(scene, (*effects)[i], reader); !status)
-            return status.error().within("effects[" + to_text(i), "]");
+            return status.error().within(filled("effects[{}]", {i}), "");
     }
     return scene;
 }

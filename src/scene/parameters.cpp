@@ -42,29 +42,28 @@ template <class Enum>
     requires std::is_enum_v<Enum>
 Status check(Enum choice, Range) {
     if (static_cast<std::size_t>(choice) < names_of(choice).size()) return {};
-    return error(ErrorCode::bad_value, {"expected ", list_choices(names_of(choice))});
+    return error(ErrorCode::bad_value, "expected {}", {list_choices(names_of(choice))});
 }
 
 Status check(const Profile& profile, Range range) {
     if (profile.table() == nullptr) return check(profile.shape(), range);
     if (profile.points().empty())
-        return error(ErrorCode::bad_value, {"the list is empty, expected at least one number"});
+        return error(ErrorCode::bad_value, "the list is empty, expected at least one number");
     if (profile.points().size() > limits::profile_points) {
-        return error(ErrorCode::over_limit,
-                     {"the list is over the limit of ", to_text(limits::profile_points), " numbers"});
+        return error(ErrorCode::over_limit, "the list is over the limit of {} numbers",
+                     {limits::profile_points});
     }
     return check_each(profile.points(), range);
 }
 
 Status check(const MapImage& image, Range) {
     if (image.source() != nullptr) return {};
-    return error(ErrorCode::bad_image, {"missing; a map needs an image"});
+    return error(ErrorCode::bad_image, "missing; a map needs an image");
 }
 
 Status check(const Direction& direction, Range range) {
     if (direction.kind != Direction::along) return check(direction.kind, range);
-    if (direction.vector == Vec3{})
-        return error(ErrorCode::bad_value, {"got [0, 0, 0], which points nowhere"});
+    if (direction.vector == Vec3{}) return error(ErrorCode::bad_value, "got [0, 0, 0], which points nowhere");
     return check_each(std::array{direction.vector.x, direction.vector.y, direction.vector.z}, range);
 }
 
@@ -84,12 +83,12 @@ Status check(const Waypoint& key, Range range) {
 template <class AnyKey>
 Status check(const std::vector<AnyKey>& keys, Range range) {
     if (keys.size() > limits::keys)
-        return error(ErrorCode::over_limit, {"over the limit of ", to_text(limits::keys), " keys"});
+        return error(ErrorCode::over_limit, "over the limit of {} keys", {limits::keys});
     for (std::size_t i = 0; i < keys.size(); ++i) {
         Status status = check(keys[i], range);
         if (status && i > 0 && keys[i].time < keys[i - 1].time)
-            status = error(ErrorCode::bad_value, {"it is earlier than the key before"});
-        if (!status) return status.error().within("key " + to_text(i));
+            status = error(ErrorCode::bad_value, "it is earlier than the key before");
+        if (!status) return status.error().within(filled("key {}", {i}));
     }
     return {};
 }

@@ -26,11 +26,14 @@ EffectId new_id() {
 Status check_load(double load) {
     if (load <= limits::effects) return {};
     if (load == for_ever)
-        return error(ErrorCode::over_limit, {"an effect lasts over the limit of ", to_text(limits::laps),
-                                             " laps of the loop; shorten it, or give it no duration"});
+        return error(
+            ErrorCode::over_limit,
+            "an effect lasts over the limit of {} laps of the loop; shorten it, or give it no duration",
+            {limits::laps});
     return error(ErrorCode::over_limit,
-                 {"the scene would be over its limit of ", to_text(limits::effects),
-                  " effects, counting each live drop of rain and each lap of a loop that one spans"});
+                 "the scene would be over its limit of {} effects, counting each live drop of rain and each "
+                 "lap of a loop that one spans",
+                 {limits::effects});
 }
 
 }  // namespace

@@ -1,13 +1,12 @@
 import type { Build, Core, Pointer } from "./core.js";
 import { FlinchError } from "./errors.js";
 import { drawFitted, naturalSize, type Source } from "./fit.js";
-import { pictureImports } from "./gl-imports.js";
 import { contentSize, Overlay } from "./overlay.js";
 import { Player } from "./player.js";
 import { coreFor, present, sit, type Seat } from "./stage.js";
 import type { Pair } from "./values.js";
 
-const pictures: Build = { url: () => new URL("./pictures.wasm", import.meta.url), imports: pictureImports };
+const pictures: Build = { url: () => new URL("./pictures.wasm", import.meta.url) };
 
 const attachments = new WeakMap<Source, Attachment>();
 

@@ -1,5 +1,6 @@
 // One instance of a WebAssembly module, and the way that values pass to it. ../wasm/host.hpp is the other side.
 import { download, errorCodes, FlinchError } from "./errors.js";
+import { pictureImports, plainImport } from "./gl-imports.js";
 
 /** An address in the module's memory. */
 export type Pointer = number;
@@ -18,7 +19,7 @@ export interface Exports {
   replace(timeline: Pointer, id: number, effect: Node): void;
   retire(timeline: Pointer, id: number): void;
   clear(timeline: Pointer): void;
-  create_image(data: Node, width: number, height: number, channels: number, sampleBytes: number): Pointer;
+  create_image(data: Node, width: number, height: number, channels: number, sample: number): Pointer;
   destroy_image(image: Pointer): void;
   advance(timeline: Pointer, seconds: number): void;
   seek(timeline: Pointer, time: number): void;
@@ -31,10 +32,10 @@ export interface Exports {
 
 export type Imports = Record<string, (...numbers: number[]) => unknown>;
 
-/** A module, and what it imports beyond the values and mathematics that all of them do. */
+/** A module, and what it imports beyond that which all of them do. */
 export interface Build {
   url: () => URL;
-  imports: (core: Core) => Imports;
+  imports?: (core: Core) => Imports;
   compiled?: Promise<WebAssembly.Module> | undefined;
 }
 
@@ -75,7 +76,8 @@ export class Core<Api extends Exports = Exports> {
         throw error;
       });
     const core = new Core<Api>(gl);
-    const env = { ...core.#imports(), ...build.imports(core) };
+    const named = { ...core.#imports(), ...pictureImports(core), ...build.imports?.(core) };
+    const env = new Proxy(named, { get: (_, name: string) => named[name] ?? plainImport(core, name) });
     const { exports } = await WebAssembly.instantiate(await build.compiled, { env, wasi_snapshot_preview1: env });
     core.#memory = exports.memory as WebAssembly.Memory;
     for (const [name, exported] of Object.entries(exports)) {
@@ -155,12 +157,6 @@ export class Core<Api extends Exports = Exports> {
         this.#error = new FlinchError(errorCodes[code - 1] ?? "bad_value", this.at(message) as string);
       },
       image_named: (name) => this.imageNamed(this.at(name) as string),
-      math_sin: Math.sin,
-      math_cos: Math.cos,
-      math_exp: Math.exp,
-      math_expm1: Math.expm1,
-      math_log: Math.log,
-      math_hypot: Math.hypot,
       math_fmod: (x, y) => x % y,
       proc_exit: () => {
         throw new FlinchError("over_limit", "Flinch is out of memory");

@@ -1,6 +1,6 @@
 // The larger module, which also draws shapes, draws as a guest, and holds the built-in pictures.
 import { Core, type Build, type Exports, type Imports, type Node, type Pointer } from "./core.js";
-import { answer, lifeOf, objectIn, pictureImports } from "./gl-imports.js";
+import { answer } from "./gl-imports.js";
 import type { Pixels } from "./values.js";
 
 /** See ../wasm/guest.cpp and ../wasm/shapes.cpp. */
@@ -40,54 +40,21 @@ export interface FullExports extends Exports {
 let received: Pixels | undefined;
 
 function fullImports(core: Core): Imports {
-  const at = objectIn(core);
   return {
-    ...pictureImports(core),
-    ...lifeOf(core, "Buffer"),
-    ...lifeOf(core, "Framebuffer"),
-    ...lifeOf(core, "Renderbuffer"),
     receive_pixels: (pixels, width, height, channels, sampleBytes) => {
       const Type = sampleBytes === 1 ? Uint8Array : Uint16Array;
       received = { width, height, data: core.view<Uint8Array | Uint16Array>(Type, pixels, width * height * channels).slice() };
     },
-
-    glEnable: (capability) => core.gl.enable(capability),
-    glDisable: (capability) => core.gl.disable(capability),
-    glIsEnabled: (capability) => core.gl.isEnabled(capability),
-    glIsProgram: (program) => core.gl.isProgram(at(program)),
-    glIsTexture: (texture) => core.gl.isTexture(at(texture)),
     glGetBooleanv: (name, out) => core.view(Uint8Array, out).set((core.gl.getParameter(name) as number[] | null) ?? []),
-    glColorMask: (red, green, blue, alpha) => core.gl.colorMask(!!red, !!green, !!blue, !!alpha),
-    glDepthMask: (writes) => core.gl.depthMask(!!writes),
-    glDepthFunc: (test) => core.gl.depthFunc(test),
-    glBlendEquationSeparate: (color, alpha) => core.gl.blendEquationSeparate(color, alpha),
-    glBlendFuncSeparate: (colorFrom, colorTo, alphaFrom, alphaTo) => core.gl.blendFuncSeparate(colorFrom, colorTo, alphaFrom, alphaTo),
-    glPixelStorei: (name, value) => core.gl.pixelStorei(name, value),
-    glPauseTransformFeedback: () => core.gl.pauseTransformFeedback(),
-    glResumeTransformFeedback: () => core.gl.resumeTransformFeedback(),
-
-    glBindFramebuffer: (target, framebuffer) => core.gl.bindFramebuffer(target, at(framebuffer)),
-    glCheckFramebufferStatus: (target) => core.gl.checkFramebufferStatus(target),
     glGetFramebufferAttachmentParameteriv: (target, attachment, name, out) =>
       answer(core, out, core.gl.getFramebufferAttachmentParameter(target, attachment, name)),
-    glFramebufferTexture2D: (target, attachment, kind, texture, level) => core.gl.framebufferTexture2D(target, attachment, kind, at(texture), level),
-    glFramebufferRenderbuffer: (target, attachment, kind, buffer) => core.gl.framebufferRenderbuffer(target, attachment, kind, at(buffer)),
-    glBindRenderbuffer: (target, buffer) => core.gl.bindRenderbuffer(target, at(buffer)),
-    glRenderbufferStorageMultisample: (target, samples, format, width, height) =>
-      core.gl.renderbufferStorageMultisample(target, samples, format, width, height),
-    glReadBuffer: (buffer) => core.gl.readBuffer(buffer),
-    glBlitFramebuffer: (...rectanglesMaskAndFilter) =>
-      core.gl.blitFramebuffer(...(rectanglesMaskAndFilter as Parameters<WebGL2RenderingContext["blitFramebuffer"]>)),
+    glFramebufferTexture2D: (target, attachment, kind, texture, level) => core.gl.framebufferTexture2D(target, attachment, kind, core.at(texture) as WebGLTexture, level),
+    glFramebufferRenderbuffer: (target, attachment, kind, buffer) => core.gl.framebufferRenderbuffer(target, attachment, kind, core.at(buffer) as WebGLRenderbuffer),
+    glDrawBuffers: (count, buffers) => core.gl.drawBuffers(core.view(Int32Array, buffers, count)),
     glClearBufferfv: (buffer, index, values) => core.gl.clearBufferfv(buffer, index, core.view(Float32Array, values, 4)),
-
-    glBindBuffer: (target, buffer) => core.gl.bindBuffer(target, at(buffer)),
     glBufferData: (target, size, data, usage) => core.gl.bufferData(target, core.view(Uint8Array, data, size), usage),
-    glEnableVertexAttribArray: (index) => core.gl.enableVertexAttribArray(index),
-    glVertexAttribPointer: (index, size, type, normalizes, stride, offset) => core.gl.vertexAttribPointer(index, size, type, !!normalizes, stride, offset),
     glUniformMatrix4fv: (location, count, transposes, values) =>
-      core.gl.uniformMatrix4fv(at(location), !!transposes, core.view(Float32Array, values, 16 * count)),
-    glGenerateMipmap: (target) => core.gl.generateMipmap(target),
-    glDrawElements: (mode, count, type, offset) => core.gl.drawElements(mode, count, type, offset),
+      core.gl.uniformMatrix4fv(core.at(location) as WebGLUniformLocation, !!transposes, core.view(Float32Array, values, 16 * count)),
   };
 }
 

@@ -54,7 +54,7 @@ export class Overlay {
 
     this.position = objectPosition;
     canvas.slot = element.slot;
-    canvas.style.cssText = "all:initial!important";
+    canvas.style.cssText = "all:revert!important";
     this.#set({ "pointer-events": "none", float: "left", flex: "none", "border-style": "solid", "border-color": "#0000", "z-index": zIndex });
     this.#set({ width: `${width}px`, height: `${height}px`, background, "background-clip": "padding-box" });
     this.#follow();

@@ -8,14 +8,12 @@ const frameTime = (): number => document.timeline.currentTime as number;
 
 /** A timeline that runs by itself in an element. It asks for frames only while something in view moves. */
 export abstract class Player<Api extends Exports = Exports> extends Timeline<Api> {
-  /** Set this where the reader has asked for the motion. */
-  ignoresReducedMotion = false;
-
   /** Aborted when it is freed. @internal */ readonly lifetime = new AbortController();
   /** The clock's last tick, in the milliseconds of events. @internal */ tickedAt = frameTime();
   readonly #element: Element;
   readonly #sizes: ResizeObserver;
   readonly #reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+  #ignoresReducedMotion = false;
   #isPaused = false;
   #isInView = true;
   #frame = 0;
@@ -60,6 +58,15 @@ export abstract class Player<Api extends Exports = Exports> extends Timeline<Api
     this.wake();
   }
 
+  /** Set this where the reader has asked for the motion. */
+  get ignoresReducedMotion(): boolean {
+    return this.#ignoresReducedMotion;
+  }
+  set ignoresReducedMotion(ignores: boolean) {
+    this.#ignoresReducedMotion = ignores;
+    this.wake();
+  }
+
   /** Shows this moment at `size` device pixels, over `extent` CSS pixels. @internal */
   abstract draw(extent: Pair<number>, size: Pair<number>): void;
 
@@ -76,7 +83,7 @@ export abstract class Player<Api extends Exports = Exports> extends Timeline<Api
 
   /** @internal */
   get isCalm(): boolean {
-    return this.#reducedMotion.matches && !this.ignoresReducedMotion;
+    return this.#reducedMotion.matches && !this.#ignoresReducedMotion;
   }
 
   /** Draws again, after a change from outside. @internal */

@@ -1,7 +1,7 @@
 import type { Core, Exports, Pointer } from "./core.js";
 import { FlinchError } from "./errors.js";
 import type { Effect, Scene, Settings } from "./generated/parameters.js";
-import type { ImageSource, Pair, Pixels } from "./values.js";
+import type { ImageSource, Pair } from "./values.js";
 
 /** An effect that was emitted. Once that has finished, these do nothing. */
 export interface Handle {
@@ -26,7 +26,8 @@ export abstract class Timeline<Api extends Exports = Exports> {
   /** Adds an effect, whose `start` counts from now. It is a shock wave unless it has a `type` or a `preset`. */
   emit(effect: Effect = {}): Handle {
     const { api } = this.core;
-    const id = this.#edit((timeline) => api.emit(timeline, [effect], ...this.extent()));
+    let id = 0;
+    this.#edit((timeline) => (id = api.emit(timeline, [effect], ...this.extent())));
     let current: object = { ...effect };
     return {
       update: (changes) => {
@@ -46,20 +47,10 @@ export abstract class Timeline<Api extends Exports = Exports> {
    */
   async play(scene: Scene | string | URL): Promise<void> {
     const turn = ++this.#plays;
-    const [value, base] = typeof scene === "string" || scene instanceof URL ? await (await import("./files.js")).readScene(scene) : [scene];
-    const lent = new Map<string, Pointer>();
-    try {
-      const wanted = new Set<string>();
-      const attempt = (): void => {
-        if (turn === this.#plays) this.#edit((timeline) => this.core.api.play(timeline, [value]), (name) => lent.get(name) ?? (wanted.add(name), 0));
-      };
-      attempt();
-      if (!wanted.size) return;
-      const all = await Promise.all([...wanted].map(async (name) => [name, await this.#read(name, base)] as const));
-      for (const [name, pixels] of all) lent.set(name, this.createImage(pixels));
-      attempt();
-    } finally {
-      lent.forEach((image) => this.core.api.destroy_image(image));
+    const attempt = (value: unknown, lent?: Map<string, Pointer>): string[] =>
+      turn === this.#plays ? this.#try((timeline) => this.core.api.play(timeline, [value]), lent) : [];
+    if (typeof scene === "string" || scene instanceof URL || attempt(scene).length) {
+      await (await import("./scene-files.js")).playWithFiles(this.core, scene, attempt);
     }
   }
 
@@ -70,9 +61,10 @@ export abstract class Timeline<Api extends Exports = Exports> {
 
   /** Keeps an image for effects to name as a map or a mask. */
   async loadImage(name: string, source: ImageSource = name): Promise<void> {
-    const pixels = await this.#read(source);
+    const { createImage, readImage } = await import("./images.js");
+    const pixels = await readImage(source);
     if (!this.#pointer) return;
-    const image = this.createImage(pixels);
+    const image = createImage(this.core, pixels);
     this.core.api.destroy_image(this.#images.get(name) ?? 0);
     this.#images.set(name, image);
   }
@@ -113,11 +105,6 @@ export abstract class Timeline<Api extends Exports = Exports> {
     return this.#pointer;
   }
 
-  /** @internal */
-  createImage({ data, width, height }: Pixels): Pointer {
-    return this.core.api.create_image([data], width, height, data.length / width / height, data.BYTES_PER_ELEMENT);
-  }
-
   /** False if it was freed already. @internal */
   free(): boolean {
     if (!this.#pointer) return false;
@@ -128,17 +115,17 @@ export abstract class Timeline<Api extends Exports = Exports> {
     return true;
   }
 
-  async #read(source: ImageSource, base?: string): Promise<Pixels> {
-    return (await import("./files.js")).readImage(source, base);
+  /** Gives the images that the change lacked. If there are any, it did nothing. */
+  #try(change: (timeline: Pointer) => void, lent?: Map<string, Pointer>): string[] {
+    const missing = new Set<string>();
+    this.core.imageNamed = (name) => this.#images.get(name) ?? lent?.get(name) ?? (missing.add(name), 0);
+    change(this.now());
+    this.wake?.();
+    return [...missing];
   }
 
-  /** `find` is asked for the images that are not kept. Without it, they are an error. */
-  #edit<Result>(change: (timeline: Pointer) => Result, find?: (name: string) => Pointer): Result {
-    let missing = "";
-    this.core.imageNamed = (name) => this.#images.get(name) ?? find?.(name) ?? ((missing = name), 0);
-    const result = change(this.now());
+  #edit(change: (timeline: Pointer) => void): void {
+    const [missing] = this.#try(change);
     if (missing) throw new FlinchError("bad_image", `${missing}: not loaded; await loadImage() first`);
-    this.wake?.();
-    return result;
   }
 }

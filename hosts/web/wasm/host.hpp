@@ -3,7 +3,6 @@
 #include <cstddef>
 
 #include <flinch/effect_parts.hpp>
-#include <flinch/image_buffer.hpp>
 #include <flinch/result.hpp>
 
 #include "json/value.hpp"
@@ -46,8 +45,5 @@ bool succeeds(const auto& result) {
     if (!result) report_error(result.error().code, node_of(result.error().message));
     return static_cast<bool>(result);
 }
-
-/// `data` is a typed array of packed pixels.
-Result<ImageBuffer> image_of(Node data, Size size, int channels, int sample_bytes);
 
 }  // namespace flinch::wasm

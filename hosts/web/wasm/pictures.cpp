@@ -36,10 +36,11 @@ FLINCH_EXPORT void retire(Timeline* timeline, double id) { timeline->remove(id_o
 
 FLINCH_EXPORT void clear(Timeline* timeline) { timeline->clear(); }
 
-FLINCH_EXPORT MapImage* create_image(Node data, int width, int height, int channels, int sample_bytes) {
-    auto pixels = image_of(data, {width, height}, channels, sample_bytes);
-    if (!succeeds(pixels)) return nullptr;
-    auto image = MapImage::from(pixels->view());
+/// `data` is a typed array of just that many packed pixels.
+FLINCH_EXPORT MapImage* create_image(Node data, int width, int height, Channels channels, Sample sample) {
+    const auto bytes = std::unique_ptr<char[]>(new char[node_bytes(data, nullptr)]);  // NOLINT(*-c-arrays)
+    node_bytes(data, bytes.get());
+    auto image = MapImage::from({bytes.get(), {width, height}, {channels, sample}});
     return succeeds(image) ? new MapImage(std::move(*image)) : nullptr;
 }
 

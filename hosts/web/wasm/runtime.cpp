@@ -26,13 +26,18 @@ double log(double x) { return math_log(x); }
 double hypot(double x, double y) { return math_hypot(x, y); }
 double fmod(double x, double y) { return math_fmod(x, y); }
 
+double round(double x) { return __builtin_trunc(x + __builtin_copysign(0.49999999999999994, x)); }
+
+/// The library's own is unrolled, and this is one instruction.
+void* memcpy(void* to, const void* from, std::size_t bytes) { return __builtin_memmove(to, from, bytes); }
+
 /// Views of the memory are made afresh for each use.
 void emscripten_notify_memory_growth(std::size_t) {}
 
 const GLubyte* glGetString(GLenum name) {
     static std::string renderer;
     if (name == GL_RENDERER) renderer = flinch::json::Value(gl_renderer()).as_text();
-    return reinterpret_cast<const GLubyte*>(name == GL_RENDERER ? renderer.c_str() : "WebGL 2");
+    return reinterpret_cast<const GLubyte*>(name == GL_RENDERER ? renderer.c_str() : "OpenGL ES 3");
 }
 
 // Only dynamic_cast and catch call through these tables, and the module has neither. The library's shared_ptr

@@ -28,9 +28,8 @@ template <class Item>
 bool copy_array(Node data, std::string_view name, std::vector<Item>& items) {
     const std::size_t bytes = node_bytes(data, nullptr);
     if (bytes % sizeof(Item) != 0) {
-        return succeeds(
-            Status{error(ErrorCode::bad_mesh, {name, ": got ", to_text(bytes / 4), " numbers, expected ",
-                                               to_text(sizeof(Item) / 4), " for each vertex"})});
+        return succeeds(Status{error(ErrorCode::bad_mesh, "{}: got {} numbers, expected {} for each vertex",
+                                     {name, bytes / 4, sizeof(Item) / 4})});
     }
     items.resize(bytes / sizeof(Item));
     node_bytes(data, items.data());

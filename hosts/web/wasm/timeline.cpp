@@ -65,13 +65,12 @@ void Timeline::clear() {
 }
 
 Status Timeline::advance(double seconds) {
-    for (Scene& scene : std::span(scenes_).subspan(is_for_model_ ? 0 : 1)) {
-        if (auto status = scene.advance(seconds); !status) return status;
-    }
+    if (auto status = check_numbers({{"seconds", seconds, {0, ranges::time.max}}}); !status) return status;
+    for (Scene& scene : std::span(scenes_).subspan(1)) scene.advance(seconds);
     scenes_.erase(std::remove_if(scenes_.begin() + 1, scenes_.end(),
                                  [](const Scene& scene) { return scene.effects().empty(); }),
                   scenes_.end());
-    return is_for_model_ ? Status{} : played().seek(played().time() + seconds);
+    return is_for_model_ ? played().advance(seconds) : played().seek(played().time() + seconds);
 }
 
 double Timeline::time_to_change(bool counts_played) const {

@@ -10,19 +10,6 @@ std::string to_text(double number) { return json::Value(node_of_number(number)).
 
 Node wasm::node_of(std::string_view text) { return node_of_text(text.data(), text.size()); }
 
-Result<ImageBuffer> wasm::image_of(Node data, Size size, int channels, int sample_bytes) {
-    if (auto status = check_size(size); !status) return status.error();
-    constexpr std::array layouts{Channels::gray, Channels::gray_alpha, Channels::rgb, Channels::rgba};
-    const PixelFormat format{layouts[(channels - 1) & 3], static_cast<Sample>(sample_bytes / 2 % 3)};
-    if (static_cast<double>(node_bytes(data, nullptr)) !=
-        1.0 * size.width * size.height * format.pixel_bytes())
-        return error(ErrorCode::bad_image,
-                     {"the data does not hold ", to_text(size), " pixels of 1 to 4 channels"});
-    ImageBuffer image(size, format);
-    node_bytes(data, image.view().pixels);
-    return image;
-}
-
 namespace json {
 
 Value::Kind Value::kind() const { return static_cast<Kind>(node_kind(node_)); }

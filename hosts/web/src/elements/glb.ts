@@ -3,7 +3,7 @@ import { Logger, Primitive, TextureInfo, WebIO, type Accessor, type mat4, type T
 import { KHRMeshQuantization, KHRTextureTransform, type Transform } from "@gltf-transform/extensions";
 
 import { download, FlinchError } from "../errors.js";
-import { readImage } from "../files.js";
+import { readImage } from "../images.js";
 import type { Pixels, Vector } from "../values.js";
 import type { Mesh, Wrap } from "./shape.js";
 
@@ -82,7 +82,7 @@ export async function readGlb(url: string): Promise<Mesh[]> {
     for (const material of root.listMaterials()) {
       const texture = material.getBaseColorTexture();
       const image = texture?.getImage();
-      if (texture && image && !textures.has(texture)) textures.set(texture, await readImage(new Blob([image]), undefined, true));
+      if (texture && image && !textures.has(texture)) textures.set(texture, await readImage(new Blob([image]), true));
     }
     const meshes: Mesh[] = [];
     (root.getDefaultScene() ?? root.listScenes()[0])?.traverse((node) => {

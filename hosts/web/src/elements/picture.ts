@@ -18,7 +18,7 @@ const ofOwn = ["effect", "scene", "trigger"];
 const trail = { strength: 0.4, spacing: 0.08 };
 
 async function effectFrom(text: string): Promise<Effect> {
-  if (text.startsWith("{")) return (await import("../files.js")).parseJson(text, "effect: ") as Effect;
+  if (text.startsWith("{")) return (await import("../scene-files.js")).parseJson(text, "effect: ") as Effect;
   return (Object.hasOwn(presetTypes, text) ? { preset: text } : { type: text }) as Effect;
 }
 

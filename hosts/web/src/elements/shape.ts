@@ -3,6 +3,7 @@ import type { Core, Node, Pointer } from "../core.js";
 import { FlinchError } from "../errors.js";
 import type { FullExports } from "../full.js";
 import type { Scene } from "../generated/parameters.js";
+import { createImage } from "../images.js";
 import { contentSize } from "../overlay.js";
 import { Player } from "../player.js";
 import { present, type Seat } from "../stage.js";
@@ -63,7 +64,7 @@ export class Shape extends Player<FullExports> {
     const { api } = this.core;
     const images = new Map<Pixels, Pointer>();
     const imageOf = (pixels?: Pixels): Pointer => {
-      if (pixels && !images.has(pixels)) images.set(pixels, this.createImage(pixels));
+      if (pixels && !images.has(pixels)) images.set(pixels, createImage(this.core, pixels));
       return (pixels && images.get(pixels)) ?? 0;
     };
     let model = api.create_model();

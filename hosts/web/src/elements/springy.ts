@@ -1,4 +1,5 @@
 import type { FullExports } from "../full.js";
+import { readImage } from "../images.js";
 import { coreFor, sit } from "../stage.js";
 import type { Pixels } from "../values.js";
 import { FlinchElement, reflect } from "./base.js";
@@ -108,7 +109,7 @@ export class FlinchSpringy extends FlinchElement<Shape> {
 
   async #gather(): Promise<Makings> {
     const image = (url: string | null, isColor: boolean): Promise<Pixels | undefined> =>
-      this.#cached(isColor ? "texture" : "map", url, async (found) => (await import("../files.js")).readImage(found, undefined, isColor));
+      this.#cached(isColor ? "texture" : "map", url, (found) => readImage(found, isColor));
     const own = this.#meshes && [this.#meshes].flat();
     const isDefault = !own && !this.model && !this.shape && this.scene === null;
     const [model, texture, map] = await Promise.all([

@@ -1,49 +1,8 @@
-// Scene files and images. This is fetched only when one of those is read.
+// Maps, masks and textures. This is fetched only when one is read.
+import type { Core, Pointer } from "./core.js";
 import { download, FlinchError } from "./errors.js";
 import { context, leave, sit } from "./stage.js";
 import type { ImageSource, Pixels } from "./values.js";
-
-/** Blanks keep the places that JSON.parse reports. */
-function withoutComments(text: string): string {
-  return text
-    .replace(/^\uFEFF/, "")
-    .replace(/"(?:[^"\\]|\\.)*"|\/\/.*|\/\*[^]*?\*\//g, (match) => (match.startsWith('"') ? match : match.replace(/./g, " ")));
-}
-
-/** JSON.parse keeps the last of two, but either might be the one meant. `text` is valid JSON. */
-function repeatedKey(text: string): string | undefined {
-  const open: Set<string>[] = [];
-  for (const [token, key, colon] of text.matchAll(/("(?:[^"\\]|\\.)*")(\s*:)?|[{}]/g)) {
-    if (token === "{") open.push(new Set());
-    if (token === "}") open.pop();
-    if (!key || !colon) continue;
-    if (open.at(-1)?.has(key)) return key;
-    open.at(-1)?.add(key);
-  }
-  return undefined;
-}
-
-/** `place` goes before a message. */
-export function parseJson(text: string, place = ""): unknown {
-  const bare = withoutComments(text);
-  let value: unknown;
-  try {
-    value = JSON.parse(bare);
-  } catch (error) {
-    const cause = text.includes("\0") ? "this is not UTF-8 text; save the scene as UTF-8" : (error as Error).message;
-    throw new FlinchError("bad_syntax", place + cause);
-  }
-  const key = repeatedKey(bare);
-  if (key) throw new FlinchError("bad_syntax", `${place}${key}: the key is given twice`);
-  return value;
-}
-
-/** Gives the scene, and the URL that its images are relative to. */
-export async function readScene(source: string | URL): Promise<[scene: unknown, base?: string]> {
-  if (typeof source === "string" && /^\s*[{[]/.test(withoutComments(source))) return [parseJson(source)];
-  const response = await download(source);
-  return [parseJson(await response.text(), `${String(source)}: `), response.url];
-}
 
 /** A 2D canvas would multiply by alpha and convert colours, and a map is data. */
 function storedValues(bitmap: ImageBitmap, gl: WebGL2RenderingContext): Pixels {
@@ -81,16 +40,26 @@ async function decode(file: Blob, isColor: boolean): Promise<Pixels> {
 }
 
 /** Gives a map's stored values, or with `isColor` RGBA8 in sRGB. */
-export async function readImage(source: ImageSource, base?: string, isColor = false): Promise<Pixels> {
+export async function readImage(source: ImageSource, isColor = false): Promise<Pixels> {
   if (typeof source === "object" && "data" in source) return source;
   const name = source instanceof Blob ? (source instanceof File ? source.name : "the image") : String(source);
   const builtin = name.startsWith("builtin:") && (await (await import("./full.js")).builtinPicture(name));
   if (builtin) return builtin;
-  // In a scene file it is a path, where # and ? are parts of a name.
-  const file = source instanceof Blob ? source : await (await download(base && !/^\w+:/.test(name) ? new URL(name.replace(/[#?]|%(?![\da-f]{2})/gi, encodeURIComponent), base) : name)).blob();
+  const file = source instanceof Blob ? source : await (await download(name)).blob();
   try {
     return await decode(file, isColor);
   } catch (error) {
     throw new FlinchError("bad_image", `${name}: ${(error as Error).message}`);
   }
+}
+
+/** The caller destroys it. */
+export function createImage(core: Core, { data, width, height }: Pixels): Pointer {
+  // In the order of the core's Channels, less its blue-first ones.
+  const channels = [1, 2, 3, NaN, 4].indexOf(data.length / (width | 0) / (height | 0));
+  const sample = [Uint8Array, Uint16Array, Float32Array].findIndex((Type) => data instanceof Type);
+  if (channels < 0 || (sample < 0 && !(data instanceof Uint8ClampedArray))) {
+    throw new FlinchError("bad_image", `expected a typed array of ${width}x${height} pixels, with 1 to 4 channels of bytes, 16-bit integers or floats`);
+  }
+  return core.api.create_image([data], width, height, channels, Math.max(sample, 0));
 }

@@ -1,0 +1,63 @@
+// Scenes as text or as files, and the images that they name. This is fetched only when one of those is played.
+import type { Core, Pointer } from "./core.js";
+import { download, FlinchError } from "./errors.js";
+import { createImage, readImage } from "./images.js";
+
+/** Blanks keep the places that JSON.parse reports. */
+function withoutComments(text: string): string {
+  return text
+    .replace(/^\uFEFF/, "")
+    .replace(/"(?:[^"\\]|\\.)*"|\/\/.*|\/\*[^]*?\*\//g, (match) => (match.startsWith('"') ? match : match.replace(/./g, " ")));
+}
+
+/** JSON.parse keeps the last of two, but either might be the one meant. `text` is valid JSON. */
+function repeatedKey(text: string): string | undefined {
+  const open: Set<string>[] = [];
+  for (const [token, key, colon] of text.matchAll(/("(?:[^"\\]|\\.)*")(\s*:)?|[{}]/g)) {
+    if (token === "{") open.push(new Set());
+    if (token === "}") open.pop();
+    if (!key || !colon) continue;
+    if (open.at(-1)?.has(key)) return key;
+    open.at(-1)?.add(key);
+  }
+  return undefined;
+}
+
+/** `place` goes before a message. */
+export function parseJson(text: string, place = ""): unknown {
+  const bare = withoutComments(text);
+  let value: unknown;
+  try {
+    value = JSON.parse(bare);
+  } catch (error) {
+    const cause = text.includes("\0") ? "this is not UTF-8 text; save the scene as UTF-8" : (error as Error).message;
+    throw new FlinchError("bad_syntax", place + cause);
+  }
+  const key = repeatedKey(bare);
+  if (key) throw new FlinchError("bad_syntax", `${place}${key}: the key is given twice`);
+  return value;
+}
+
+/** Gives the scene, and the URL that its images are relative to. */
+async function readScene(source: unknown): Promise<[scene: unknown, base?: string]> {
+  if (typeof source !== "string" && !(source instanceof URL)) return [source];
+  if (typeof source === "string" && /^\s*[{[]/.test(withoutComments(source))) return [parseJson(source)];
+  const response = await download(source);
+  return [parseJson(await response.text(), `${String(source)}: `), response.url];
+}
+
+/** `attempt` plays the scene with the images lent to it, or gives the names of those that it lacks. */
+export async function playWithFiles(core: Core, source: unknown, attempt: (scene: unknown, lent: Map<string, Pointer>) => string[]): Promise<void> {
+  const [scene, base] = await readScene(source);
+  const lent = new Map<string, Pointer>();
+  // A name is a path, in which # and ? are plain letters.
+  const urlOf = (name: string): string | URL =>
+    base && !/^\w+:/.test(name) ? new URL(name.replace(/[#?]|%(?![\da-f]{2})/gi, encodeURIComponent), base) : name;
+  const wanted = await Promise.all(attempt(scene, lent).map(async (name) => [name, await readImage(urlOf(name))] as const));
+  try {
+    for (const [name, pixels] of wanted) lent.set(name, createImage(core, pixels));
+    if (wanted.length) attempt(scene, lent);
+  } finally {
+    lent.forEach((image) => core.api.destroy_image(image));
+  }
+}
