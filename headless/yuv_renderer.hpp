@@ -12,7 +12,10 @@ namespace flinch::headless {
 /// CpuRenderer::render_yuv by way of OpenGL, in a context of its own that stays current on this thread.
 class YuvRenderer {
 public:
-    /// `format.frame` is given. The sizes and sample formats are the same in every call.
+    /// For a scene that `changes_color()`, or one that does not.
+    explicit YuvRenderer(bool changes_color) : changes_color_(changes_color) {}
+
+    /// The sizes and sample formats are the same in every call.
     Status render(const Scene& scene, const ConstYuvView& source, const YuvView& target,
                   const YuvFormat& format, const View& view);
 
@@ -30,6 +33,7 @@ private:
     Status render_colors(const Scene& scene, const ConstYuvView& source, const YuvView& target,
                          const YuvFormat& format, const View& view);
 
+    bool changes_color_;
     GlContext context_{Api::desktop};  // ES would need an extension to draw floats.
     GlRenderer renderer_{GlContext::find_function};
     std::deque<RenderTexture> planes_;

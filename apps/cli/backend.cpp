@@ -23,7 +23,7 @@ void Backend::bend(const ConstImageView& source, const ImageView& target) {
 void Backend::bend(const ConstYuvView& source, const YuvView& target, const YuvFormat& format, double drop) {
     const std::optional<Vec2>& size = scene_.settings().size;
     const View view{.pan = {0, size ? drop * size->y / format.frame.height : drop}};
-    if (uses_gl_ && !gl_video_) gl_video_ = std::make_unique<headless::YuvRenderer>();
+    if (uses_gl_ && !gl_video_) gl_video_ = std::make_unique<headless::YuvRenderer>(scene_.changes_color());
     (uses_gl_ ? gl_video_->render(scene_, source, target, format, view)
               : cpu_.render_yuv(scene_, source, target, format, view))
         .value();

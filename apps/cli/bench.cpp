@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <flinch/cpu_renderer.hpp>
+#include <flinch/yuv.hpp>
 
 #include "apps/cli/commands.hpp"
 #include "demo/timing.hpp"
@@ -28,12 +29,9 @@ std::vector<NoisePlane> noise_frame(const BenchOptions& options) {
         planes.emplace_back(size, demo::bench_format);
         return planes;
     }
-    // Chroma is sited as in H.264: level with the left of its two columns.
     const Size half{(size.width + 1) / 2, (size.height + 1) / 2};
-    const Plane chroma{.frame = size, .step = {2, 2}, .origin = {-0.5, 0}, .blank = 128};
-    planes.emplace_back(size, gray8, Plane{.frame = size, .blank = 16});
-    planes.emplace_back(half, gray8, chroma);
-    planes.emplace_back(half, gray8, chroma);
+    for (std::size_t i = 0; i < 3; ++i)
+        planes.emplace_back(i == 0 ? size : half, gray8, place_of(i, size, {}));
     return planes;
 }
 
@@ -60,13 +58,16 @@ Measurement on_cpu(Scene& scene, const BenchOptions& options) {
     for (const NoisePlane& plane : planes) targets.emplace_back(plane.pixels.size(), plane.pixels.format());
 
     CpuRenderer renderer({.threads = options.threads});
+    ConstYuvView from;
+    YuvView to;
+    for (std::size_t i = 0; i < planes.size(); ++i) {
+        from.planes[i] = planes[i].pixels.view();
+        to.planes[i] = targets[i].view();
+    }
     Measurement result = measure(scene, options, [&] {
-        for (std::size_t i = 0; i < planes.size(); ++i) {
-            const auto& [pixels, place] = planes[i];
-            (place ? renderer.render_plane(scene, pixels.view(), targets[i].view(), *place)
-                   : renderer.render(scene, pixels.view(), targets[i].view()))
-                .value();
-        }
+        (planes.size() == 1 ? renderer.render(scene, from.planes[0], to.planes[0])
+                            : renderer.render_yuv(scene, from, to, {}))
+            .value();
     });
     result.threads = renderer.threads();
     result.device = fmt::format("{}, {} thread{}", CpuRenderer::instruction_set(), result.threads,

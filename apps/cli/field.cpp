@@ -6,10 +6,8 @@
 #include <flinch/distortion.hpp>
 #include <flinch/limits.hpp>
 
-#include "apps/cli/progress_bar.hpp"
-#include "apps/cli/timeline.hpp"
+#include "apps/cli/stills.hpp"
 #include "io/exr.hpp"
-#include "io/output_files.hpp"
 
 namespace flinch::cli {
 namespace {
@@ -58,7 +56,8 @@ void export_field(const FieldOptions& options) {
     Scene scene = load_scene(render.scene);
     const Size size = size_for(render, scene);
     add_waves(scene, render.waves, size);
-    const Timeline timeline = plan_timeline(render, output, nullptr, scene, scene.poster_time(size));
+    const double moment = render.time ? *render.time : scene.poster_time(size);
+    const Timeline timeline = plan_timeline(render, output, nullptr, scene, moment);
     Distortion distortion;
     const auto seek = [&](std::size_t frame) {
         scene.seek(timeline.times[frame]).value();
@@ -72,32 +71,23 @@ void export_field(const FieldOptions& options) {
     }
     const double amplitude = amplitude_for(options, longest);
 
-    const auto name_of = [&](std::size_t frame) {
-        return output.sequence ? output.sequence->file(static_cast<int>(frame)) : io::Path(render.output);
-    };
-    const io::Picture like = io::blank_picture(size, {Channels::rgb, is_png ? Sample::u16 : Sample::f32}, {});
-    ImageBuffer floats = is_exr ? ImageBuffer(size, like.format()) : ImageBuffer();
+    const PixelFormat format{Channels::rgb, is_png ? Sample::u16 : Sample::f32};
+    const io::Picture like = is_exr ? io::Picture() : io::blank_picture(size, format, {});
+    ImageBuffer floats = is_exr ? ImageBuffer(size, format) : ImageBuffer();
     const auto paint = [&](int, const ImageView& target) {
         distortion.write_map(target, encoding, amplitude).value();
     };
-    io::OutputFiles files(render.output);
-    {
-        ProgressBar progress;
-        for (std::size_t frame = 0; frame < timeline.frames(); ++frame) {
-            seek(frame);
-            if (is_exr) paint(0, floats.view());
-            files.write(name_of(frame),
-                        is_exr ? io::encode_exr(floats.view())
-                               : io::encode_picture(name_of(frame), like, {output.format}, paint));
-            progress.show(static_cast<double>(frame + 1) / static_cast<double>(timeline.frames()));
-        }
-    }
-    files.commit();
+    write_stills(render, output, timeline, [&](const io::Path& file, std::size_t frame) {
+        seek(frame);
+        if (!is_exr) return io::encode_picture(file, like, {output.format}, paint);
+        paint(0, floats.view());
+        return io::encode_exr(floats.view());
+    });
 
     if (scene.changes_color())
         say("a map holds offsets alone, so tint, glow, light and dispersion are left out");
-    const std::string image =
-        nlohmann::json(name_of(0).string()).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    const std::string image = nlohmann::json(file_for(render, output, timeline, 0).string())
+                                  .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
     fmt::print(
         R"({{"type": "map", "image": {}, "encoding": {}}})"
         "\n",

@@ -38,7 +38,8 @@ void render_picture(const RenderOptions& options, const Output& output) {
     const Size size = input->like().size();
     add_waves(scene, options.waves, size);
 
-    const Timeline timeline = plan_timeline(options, output, input.get(), scene, scene.poster_time(size));
+    const double moment = options.time ? *options.time : scene.poster_time(size);
+    const Timeline timeline = plan_timeline(options, output, input.get(), scene, moment);
     if (timeline.frames() > 1 && !output.is_clip_or_sequence()) input->fit_to(output.format);
     Backend backend(scene, options);
     write_frames(options, output, input->like(), timeline, [&](double time, const ImageView& target) {

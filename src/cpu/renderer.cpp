@@ -5,6 +5,7 @@
 #include <flinch/cpu_renderer.hpp>
 #include <flinch/image_buffer.hpp>
 #include <flinch/limits.hpp>
+#include <flinch/yuv.hpp>
 
 #include "base/checks.hpp"
 #include "cpu/kernels.hpp"
@@ -79,7 +80,7 @@ public:
                   const YuvFormat& format, const View& view) {
         if (auto status = cpu::check_planes(source, target, format); !status) return status;
         if (auto status = check_view(view); !status) return status;
-        evaluate(scene, cpu::frame_of(source, format), view, field_);
+        evaluate(scene, place_of(0, source.planes[0].size, format).frame, view, field_);
         const cpu::Video video = planes_.prepare(source, format, field_);
         for (std::size_t i = 0; i < video.planes.size(); ++i) {
             if (video.planes[i].image.pixels == nullptr) continue;

@@ -4,12 +4,12 @@
 #include <cmath>
 #include <cstring>
 
+#include <flinch/yuv.hpp>
+
 #include "base/checks.hpp"
 
 namespace flinch::cpu {
 namespace {
-
-constexpr std::size_t alpha_plane = 3;
 
 Sample sample_for(const YuvFormat& format) { return format.bits == 8 ? Sample::u8 : Sample::u16; }
 
@@ -59,27 +59,15 @@ void extract(const ConstImageView& both, int channel, const ImageView plane) {
 }
 
 void set_matrices(Video& video, const YuvFormat& format, bool has_chroma) {
-    const double unit = 1 << (format.bits - 8);
-    const double white = video.planes[0].white;
-    const double red = format.red_weight;
-    const double blue = format.blue_weight;
-    const double green = 1 - red - blue;
-    const std::array<double, 3> ranges{format.is_full_range ? 1 : 219 * unit / white,
-                                       format.is_full_range ? 1 : 224 * unit / white,
-                                       format.is_full_range ? 1 : 224 * unit / white};
-    using Matrix = std::array<std::array<double, 3>, 3>;
-    const Matrix to_rgb{{{1, 0, 2 * (1 - red)},
-                         {1, -2 * blue * (1 - blue) / green, -2 * red * (1 - red) / green},
-                         {1, 2 * (1 - blue), 0}}};
-    const Matrix from_rgb{{{red, green, blue},
-                           {-red / 2 / (1 - blue), -green / 2 / (1 - blue), 0.5},
-                           {0.5, -green / 2 / (1 - red), -blue / 2 / (1 - red)}}};
-    for (std::size_t color = 0; color < 3; ++color) {
-        for (std::size_t plane = 0; plane < (has_chroma ? 3 : 1); ++plane) {
-            const double gain = to_rgb[color][plane] / ranges[plane];
+    const auto [to_rgb, from_rgb] = matrices_of(format);
+    for (std::size_t plane = 0; plane < (has_chroma ? 3 : 1); ++plane) {
+        const YuvLevels levels = levels_of(plane, format);
+        const double range = levels.span / levels.most;
+        for (std::size_t color = 0; color < 3; ++color) {
+            const double gain = to_rgb[color][plane] / range;
             video.to_rgb[color][plane] = static_cast<float>(gain);
-            video.to_rgb[color][3] -= static_cast<float>(gain * video.planes[plane].blank);
-            video.from_rgb[plane][color] = static_cast<float>(from_rgb[plane][color] * ranges[plane]);
+            video.to_rgb[color][3] -= static_cast<float>(gain * levels.zero);
+            video.from_rgb[plane][color] = static_cast<float>(from_rgb[plane][color] * range);
         }
     }
 }
@@ -94,19 +82,16 @@ ImageView reuse(ImageBuffer& memory, Size size, PixelFormat format) {
     return {memory.view().pixels, size, format};
 }
 
-Size frame_of(const ConstYuvView& source, const YuvFormat& format) {
-    return format.frame != Size{} ? format.frame : source.planes[0].size;
-}
-
 Status check_planes(const ConstYuvView& source, const ConstYuvView& target, const YuvFormat& format) {
     static constexpr std::array<std::string_view, 4> names{"luma", "blue chroma", "red chroma", "alpha"};
     const Size size = source.planes[0].size;
-    const Size frame = frame_of(source, format);
     if (auto status = check_size(size); !status) return status.error().within(names[0]);
+    if (auto status = check_numbers({{"format.bits", static_cast<double>(format.bits), {8, 16}}}); !status)
+        return status;
+    const Size frame = place_of(0, size, format).frame;
     if (auto status = check_size(frame); !status) return status.error().within("format.frame");
     if (auto status = check_numbers(
-            {{"format.bits", static_cast<double>(format.bits), {8, 16}},
-             {"format.chroma_step.x", format.chroma_step.x, {1, 4}},
+            {{"format.chroma_step.x", format.chroma_step.x, {1, 4}},
              {"format.chroma_step.y", format.chroma_step.y, {1, 4}},
              {"format.chroma_origin.x", format.chroma_origin.x, {-2, 2}},
              {"format.chroma_origin.y", format.chroma_origin.y, {-2, 2}},
@@ -141,18 +126,13 @@ Status check_planes(const ConstYuvView& source, const ConstYuvView& target, cons
 }
 
 Video VideoPlanes::prepare(const ConstYuvView& source, const YuvFormat& format, const Field& field) {
-    const Size size = source.planes[0].size;
-    const Vec2 step{1.0 * field.frame.width / size.width, 1.0 * field.frame.height / size.height};
-    const double unit = 1 << (format.bits - 8);
     Video video{};
     for (std::size_t i = 0; i < video.planes.size(); ++i) {
         const Vec2 shared = i == 0 ? Vec2{1, 1} : format.chroma_step;
-        video.grids[i] = {i == 0 ? Vec2{} : format.chroma_origin * step, shared * step};
+        const Plane place = place_of(i, source.planes[0].size, format);
+        video.grids[i] = {place.origin, place.step};
         Source& plane = video.planes[i];
-        plane = {source.planes[i], field.edge, 256 * unit - 1,
-                 i > 0                  ? 128 * unit
-                 : format.is_full_range ? 0
-                                        : 16 * unit};
+        plane = {source.planes[i], field.edge, levels_of(i, format).most, place.blank};
         if (source.planes[alpha_plane].pixels == nullptr || plane.image.pixels == nullptr) continue;
         const ImageView both =
             reuse(with_alpha_[i], plane.image.size, {Channels::gray_alpha, sample_for(format)});

@@ -9,8 +9,6 @@ namespace flinch::cpu {
 /// Room for an image in `memory`, which only ever grows.
 ImageView reuse(ImageBuffer& memory, Size size, PixelFormat format);
 
-Size frame_of(const ConstYuvView& source, const YuvFormat& format);
-
 Status check_planes(const ConstYuvView& source, const ConstYuvView& target, const YuvFormat& format);
 
 /// Presents a frame of video to the kernels. Colour is interpolated by alpha's weight, so where there is
