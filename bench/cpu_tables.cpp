@@ -1,176 +1,122 @@
-#include <cstring>
-#include <memory>
+// The five workloads, and effects measured against them.
+#include <cstdlib>
 
 #include <fmt/core.h>
-#include <hwy/targets.h>
-#include <malloc.h>
 
-#include <flinch/cpu_renderer.hpp>
-
+#include "bench/cases.hpp"
+#include "bench/markdown.hpp"
 #include "bench/race.hpp"
 #include "bench/tables.hpp"
-#include "cpu/thread_pool.hpp"
-#include "demo/workloads.hpp"
+#include "demo/timing.hpp"
+#include "headless/gl_context.hpp"
 
 namespace flinch::bench {
 namespace {
 
-constexpr Size full_hd{1920, 1080};
-
-struct Frames {
-    ImageBuffer source;
-    ImageBuffer target;
-
-    explicit Frames(Size size = full_hd, PixelFormat format = demo::bench_format)
-        : source(demo::noise(size, format)), target(size, format) {}
-};
-
-/// `instruction_sets` limits Highway to those targets, and 0 leaves it free.
-Draw flinch_cpu(Scene scene, ConstImageView source, ImageView target, int threads,
-                std::int64_t instruction_sets = 0) {
-    return [=, renderer = std::make_shared<CpuRenderer>(CpuOptions{threads})](double time) mutable {
-        if (time == 0) hwy::SetSupportedTargetsForTest(instruction_sets);  // Each run starts there.
-        scene.seek(time).value();
-        renderer->render(scene, source, target).value();
-    };
-}
-
-Draw copy(Frames& frames, int threads) {
-    return [&frames, threads, pool = std::make_shared<cpu::ThreadPool>(threads - 1)](double) {
-        const std::size_t share = frames.source.bytes() / threads;
-        pool->run(threads, [&frames, share](int part) {
-            std::memcpy(frames.target.view().at(0, 0) + part * share,
-                        frames.source.view().at(0, 0) + part * share, share);
-        });
-    };
-}
-
 struct Goal {
-    std::string_view workload;
+    const char* workload;
     std::string_view peer;
     std::array<double, 2> speedup;  // With AVX-512, and with anything less.
 };
 
 constexpr std::array<Goal, 5> goals{{{"one", "copy", {1 / 2.5, 1 / 2.5}},
                                      {"few", "remap ready", {4, 2.5}},
-                                     {"many", "remap ready", {1.5, 1}},
+                                     {"many", "remap ready", {2, 2}},
                                      {"storm", "squares", {30, 22}},
                                      {"haze", "remap whole", {3, 2}}}};
 
 Entrant peer_for(const Goal& goal, const Scene& scene, Frames& frames, int threads) {
-    if (goal.peer == "copy") return {copy(frames, threads)};
-    if (goal.peer == "squares") return {squares(scene, frames.source.view())};
-    return (goal.peer == "remap ready" ? remap_ready : remap_whole)(scene, frames.source.view(),
-                                                                    frames.target.view(), threads);
+    if (goal.peer == "copy") return {frames.copy(threads)};
+    if (goal.peer == "squares") return {squares(scene, frames.source())};
+    return (goal.peer == "remap ready" ? remap_ready : remap_whole)(scene, frames, threads);
 }
 
 }  // namespace
 
 void print_cpu_peers(int threads) {
-    std::vector<std::int64_t> sets{hwy::SupportedAndGeneratedTargets().front()};
-    if (sets[0] == HWY_AVX3) sets.push_back(HWY_AVX2);
+    // Mesa reads these once, so each count of threads needs a process of its own.
+    setenv("LP_NUM_THREADS", std::to_string(threads).c_str(), 1);
+    setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+    const headless::GlContext context;
+    fmt::print("OpenCV {}; squares on {}.\n\n", opencv_version(), headless::GlContext::device_name());
 
-    fmt::print("| workload | peer | peer ms |");
-    for (const std::int64_t set : sets) {
-        hwy::SetSupportedTargetsForTest(set);
-        fmt::print(" {} ms | times as fast (target) |", CpuRenderer::instruction_set());
-    }
-    fmt::print("\n|---|---|---|{}\n", sets.size() == 1 ? "---|---|" : "---|---|---|---|");
+    const std::vector sets = instruction_sets();
+    Cells titles{"workload", "peer", "peer ms"};
+    for (const InstructionSet& set : sets)
+        titles.insert(titles.end(), {fmt::format("{} ms", set.name), "times as fast (target)"});
+    print_header(titles);
 
     Frames frames;
     for (const Goal& goal : goals) {
         const Race race([&](unsigned seed) {
             const Scene scene = demo::workload(goal.workload, seed);
             std::vector<Entrant> entrants{peer_for(goal, scene, frames, threads)};
-            for (const std::int64_t set : sets)
-                entrants.push_back(
-                    {flinch_cpu(scene, frames.source.view(), frames.target.view(), threads, set)});
+            for (const InstructionSet& set : sets)
+                entrants.push_back({frames.on_cpu(scene, threads, set.target)});
             return entrants;
         });
-        fmt::print("| {} | {} | {:.3g} |", goal.workload, goal.peer, race.ms(0));
+        Cells cells{goal.workload, std::string(goal.peer), figure(race.ms(0))};
         for (std::size_t i = 0; i < sets.size(); ++i) {
-            const double wanted = goal.speedup[sets[i] == HWY_AVX3 ? 0 : 1];
-            fmt::print(" {:.3g} | {} |", race.ms(i + 1), against_target(race.ratio(0, i + 1), wanted));
+            const double wanted = goal.speedup[sets[i].name == "AVX-512" ? 0 : 1];
+            cells.insert(cells.end(), {figure(race.ms(i + 1)), at_least(race.ratio(0, i + 1), wanted)});
         }
-        fmt::print("\n");
+        print_row(cells);
     }
 }
 
-void print_cpu_scaling() {
-    fmt::print("| workload | one thread ms | two threads ms | times as fast |\n|---|---|---|---|\n");
+void print_thread_scaling() {
+    print_header({"workload", "two threads, times as fast as one (target)"});
     Frames frames;
     for (const Goal& goal : goals) {
         const Race race([&](unsigned seed) {
-            const auto on = [&](int threads) {
-                return Entrant{flinch_cpu(demo::workload(goal.workload, seed), frames.source.view(),
-                                          frames.target.view(), threads)};
-            };
-            return std::vector{on(1), on(2)};
+            const Scene scene = demo::workload(goal.workload, seed);
+            return std::vector<Entrant>{{frames.on_cpu(scene, 1)}, {frames.on_cpu(scene, 2)}};
         });
-        fmt::print("| {} | {:.3g} | {:.3g} | {:.3g} |\n", goal.workload, race.ms(0), race.ms(1),
-                   race.ratio(0, 1));
+        print_row({goal.workload, at_least(race.ratio(0, 1), 1.8)});
     }
 }
 
-void print_cpu_formats() {
-    struct Row {
-        std::string_view name;
-        PixelFormat format = demo::bench_format;
-        Size size = full_hd;
-        Shockwave look{.width = 54, .amplitude = 8};
-        bool is_opaque = false;
-        bool is_in_place = false;
+void print_effect_limits() {
+    Frames frames;
+    const auto row = [sets = instruction_sets()](const std::string& name, auto cell) {
+        Cells cells{name};
+        for (const InstructionSet& set : sets) cells.push_back(cell(set));
+        return cells;
     };
-    const std::vector<Row> rows{
-        {"RGBA8, premultiplied"},
-        {.name = "RGBA8, straight, opaque", .format = rgba8, .is_opaque = true},
-        {"RGBA8, straight, random alpha", rgba8},
-        {"RGB8", rgb8},
-        {"8-bit plane", gray8},
-        {"16-bit plane", {Channels::gray, Sample::u16}},
-        {"RGBA16, premultiplied", {Channels::rgba, Sample::u16, Alpha::premultiplied}},
-        {"RGBA float, premultiplied", {Channels::rgba, Sample::f32, Alpha::premultiplied}},
-        {.name = "in place", .is_in_place = true},
-        {.name = "`classic` profile", .look = {.width = 54, .amplitude = 8, .profile = Profile::classic}},
-        {.name = "with `tint`", .look = {.width = 54, .amplitude = 8, .tint = {1.5, 1, 0.5}}},
-        {.name = "333x187", .size = {333, 187}},
-        {.name = "3840x2160", .size = {3840, 2160}},
-        {.name = "7680x4320", .size = {7680, 4320}},
+    const auto print_against = [&](const Case& test, const std::string& workload, double limit) {
+        print_row(row(fmt::format("{}, against {}", test.name, workload), [&](InstructionSet set) {
+            const Race race({{frames.on_cpu(test.scene, 1, set.target)},
+                             {frames.on_cpu(demo::workload(workload), 1, set.target)}},
+                            5);
+            return at_most(race.ratio(0, 1), limit);
+        }));
     };
-    fmt::print("| few, with | copy ms | Flinch ms | copies |\n|---|---|---|---|\n");
-    for (const Row& row : rows) {
-        Frames frames(row.size, row.format);
-        for (std::size_t i = 3; row.is_opaque && i < frames.source.bytes(); i += 4)
-            frames.source.view().at(0, 0)[i] = std::byte{255};
-        const Race race(
-            [&](unsigned seed) {
-                const ConstImageView source = (row.is_in_place ? frames.target : frames.source).view();
-                return std::vector<Entrant>{{copy(frames, 1)},
-                                            {flinch_cpu(demo::scattered({16, 50, 400, row.look}, seed),
-                                                        source, frames.target.view(), 1)}};
-            },
-            3);
-        fmt::print("| {} | {:.3g} | {:.3g} | {:.1f} |\n", row.name, race.ms(0), race.ms(1), race.ratio(1, 0));
-    }
+
+    print_header(row("times as long (at most)", [](InstructionSet set) { return std::string(set.name); }));
+    for (const Case& test : whole_frame_cases()) print_against(test, "haze", 2);
+    print_against({"few, `smooth`", few_with_smooth_filter()}, "few", 3);
+    print_row(row("rain at 200 drops a second on two threads, against 1/60 s", [&](InstructionSet set) {
+        return at_most(Race({{frames.on_cpu(downpour(), 2, set.target)}}, 5).ms(0) * 60 / 1000, 1);
+    }));
 }
 
-void print_cpu_memory() {
-    const auto heap_megabytes = [] {
-        const auto heap = mallinfo2();
-        return static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
+void print_worst_frames() {
+    const headless::GlContext context;
+    Frames frames;
+    const auto spread = [](const Draw& draw, double limit) {
+        constexpr std::size_t least_frames = 200;
+        demo::FrameTimes times;
+        while (times.frames() < least_frames) times.run(draw, 0, 1);
+        return at_most(times.percentile_ms(99) / times.median_ms(), limit);
     };
-    fmt::print("| storm, two threads | frame MB | out of place MB | in place MB |\n|---|---|---|---|\n");
-    const Scene scene = demo::workload("storm");
-    for (const Size size : {full_hd, Size{7680, 4320}}) {
-        Frames frames(size);
-        const double before = heap_megabytes();
-        CpuRenderer renderer({2});
-        renderer.render(scene, frames.source.view(), frames.target.view()).value();
-        const double out_of_place = heap_megabytes() - before;
-        renderer.render(scene, frames.target.view(), frames.target.view()).value();
-        fmt::print("| {}x{} | {:.1f} | {:.1f} | {:.1f} |\n", size.width, size.height,
-                   static_cast<double>(frames.source.bytes()) / 1e6, out_of_place, heap_megabytes() - before);
-    }
+    print_header({"99th percentile over median (at most)", "one thread", "two threads", "GL"});
+    print_row({"a copy", spread(frames.copy(1), 0), spread(frames.copy(2), 0), spread(frames.on_gl({}), 0)});
+    const auto print_case = [&](const std::string& name, const Scene& scene) {
+        print_row({name, spread(frames.on_cpu(scene, 1), 2), spread(frames.on_cpu(scene, 2), 2),
+                   spread(frames.on_gl(scene), 2)});
+    };
+    for (const Goal& goal : goals) print_case(goal.workload, demo::workload(goal.workload));
+    print_case("rain, 200 drops a second", downpour());
 }
 
 }  // namespace flinch::bench

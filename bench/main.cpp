@@ -1,56 +1,46 @@
-// Prints one table of docs/performance.md. `./dev bench` runs it once for each.
+// Prints one table of docs/performance.md or, with no argument, their names. `./dev bench` runs it for each.
+#include <array>
 #include <cstdlib>
-#include <string>
+#include <string_view>
 
 #include <fmt/core.h>
 
-#include "bench/peers.hpp"
 #include "bench/tables.hpp"
-#include "headless/gl_context.hpp"
 
 namespace flinch::bench {
 namespace {
 
-void print_against_peers(int threads) {
-    // Mesa reads these once, so each count of threads needs a process of its own.
-    setenv("LP_NUM_THREADS", std::to_string(threads).c_str(), 1);
-    setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
-    const headless::GlContext context;
-    fmt::print("{} thread{} each. OpenCV {}; squares on {}.\n\n", threads, threads == 1 ? "" : "s",
-               opencv_version(), headless::GlContext::device_name());
-    print_cpu_peers(threads);
-}
+struct Table {
+    std::string_view name;
+    void (*print)();
+};
 
-int run(std::string_view table) {
-    if (table == "one-thread") {
-        print_against_peers(1);
-    } else if (table == "two-threads") {
-        print_against_peers(2);
-    } else if (table == "gl") {
-        const headless::GlContext context;
-        print_gl_peers();
-    } else if (table == "meshes") {
-        print_surface_peers("node three_peer.mjs");
-    } else if (table == "video") {
-        print_video_peers();
-    } else if (table == "limits") {
-        print_effect_targets();
-    } else if (table == "effects") {
-        const headless::GlContext context;
-        print_effect_times();
-    } else if (table == "scaling") {
-        print_cpu_scaling();
-    } else if (table == "formats") {
-        print_cpu_formats();
-    } else if (table == "memory") {
-        print_cpu_memory();
-    } else {
-        fmt::print(stderr,
-                   "usage: flinch_bench "
-                   "one-thread|two-threads|gl|meshes|video|limits|effects|scaling|formats|memory\n");
-        return 2;
+constexpr auto tables = std::to_array<Table>({
+    {"one-thread", [] { print_cpu_peers(1); }},
+    {"two-threads", [] { print_cpu_peers(2); }},
+    {"scaling", print_thread_scaling},
+    {"inputs", print_cpu_inputs},
+    {"limits", print_effect_limits},
+    {"gl", print_gl_peers},
+    {"gl-inputs", print_gl_inputs},
+    {"worst-frames", print_worst_frames},
+    {"faces", print_faces},
+    {"start-up", print_start_up},
+    {"video", print_video_peers},
+    {"meshes", print_surface_peers},
+    {"growth", print_growth},
+});
+
+int run(std::string_view wanted) {
+    unsetenv("LD_PRELOAD");  // It is for OpenCV, and would slow the start of every command.
+    for (const Table& table : tables) {
+        if (table.name != wanted) continue;
+        table.print();
+        return 0;
     }
-    return 0;
+    if (!wanted.empty()) fmt::print(stderr, "flinch_bench: no table is called {}. There are:\n", wanted);
+    for (const Table& table : tables) fmt::print(wanted.empty() ? stdout : stderr, "{}\n", table.name);
+    return wanted.empty() ? 0 : 2;
 }
 
 }  // namespace

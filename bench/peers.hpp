@@ -10,15 +10,17 @@
 // What Flinch is measured against. Each peer is set up once, and gives a function that draws a frame.
 namespace flinch::bench {
 
+class Frames;
+
 using Draw = std::function<void(double time)>;
 
 std::string opencv_version();
 
 /// cv::remap with the scene's field made beforehand: one variant for each map type.
-std::vector<Draw> remap_ready(const Scene& scene, ConstImageView source, ImageView target, int threads);
+std::vector<Draw> remap_ready(const Scene& scene, Frames& frames, int threads);
 
 /// cv::resize of the scene's field from 256x256 to the frame, then cv::remap.
-std::vector<Draw> remap_whole(const Scene& scene, ConstImageView source, ImageView target, int threads);
+std::vector<Draw> remap_whole(const Scene& scene, Frames& frames, int threads);
 
 /// Draws the frame, then for each wave a square whose shader discards outside the ring, and waits for
 /// the GPU. Needs a current OpenGL ES context.

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include <fmt/core.h>
-
 #include "demo/timing.hpp"
 
 namespace flinch::bench {
@@ -21,16 +19,21 @@ double median_of(const std::vector<std::vector<double>>& rounds, auto measure) {
 
 Race::Race(const std::function<std::vector<Entrant>(unsigned)>& enter, int rounds) {
     constexpr unsigned first_seed = 100;
-    constexpr double seconds_each = 0.1;
-    for (int round = 0; round < rounds; ++round) {
-        std::vector<double>& times = rounds_.emplace_back();
-        for (const Entrant& entrant : enter(first_seed + round)) {
-            double& best = times.emplace_back(std::numeric_limits<double>::infinity());
-            for (const Draw& draw : entrant) {
-                demo::FrameTimes frames;
-                frames.run(draw, 0, seconds_each);
-                best = std::min(best, frames.median_ms());
-            }
+    for (int round = 0; round < rounds; ++round) run_round(enter(first_seed + round), usual_seconds);
+}
+
+Race::Race(const std::vector<Entrant>& entrants, int rounds, double seconds_each) {
+    for (int round = 0; round < rounds; ++round) run_round(entrants, seconds_each);
+}
+
+void Race::run_round(const std::vector<Entrant>& entrants, double seconds_each) {
+    std::vector<double>& times = rounds_.emplace_back();
+    for (const Entrant& entrant : entrants) {
+        double& best = times.emplace_back(std::numeric_limits<double>::infinity());
+        for (const Draw& draw : entrant) {
+            demo::FrameTimes frames;
+            frames.run(draw, 0, seconds_each);
+            best = std::min(best, frames.median_ms());
         }
     }
 }
@@ -41,11 +44,6 @@ double Race::ms(std::size_t entrant) const {
 
 double Race::ratio(std::size_t slow, std::size_t fast) const {
     return median_of(rounds_, [&](const auto& times) { return times[slow] / times[fast]; });
-}
-
-std::string against_target(double speedup, double target) {
-    if (target == 0) return fmt::format("{:.3g}", speedup);
-    return fmt::format("{:.3g} ({}){}", speedup, target, speedup < target ? " missed" : "");
 }
 
 }  // namespace flinch::bench

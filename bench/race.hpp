@@ -17,6 +17,9 @@ public:
     /// `enter(seed)` sets up one round, with the same entrants in the same order each time.
     explicit Race(const std::function<std::vector<Entrant>(unsigned seed)>& enter, int rounds = 7);
 
+    /// The same entrants in every round.
+    Race(const std::vector<Entrant>& entrants, int rounds, double seconds_each = usual_seconds);
+
     /// The median round's median frame.
     [[nodiscard]] double ms(std::size_t entrant) const;
 
@@ -24,10 +27,11 @@ public:
     [[nodiscard]] double ratio(std::size_t slow, std::size_t fast) const;
 
 private:
+    static constexpr double usual_seconds = 0.1;
+
+    void run_round(const std::vector<Entrant>& entrants, double seconds_each);
+
     std::vector<std::vector<double>> rounds_;
 };
-
-/// Such as "4.2 (4)". A target of 0 is none.
-std::string against_target(double speedup, double target);
 
 }  // namespace flinch::bench

@@ -1,28 +1,35 @@
 #pragma once
 
-// Each prints Markdown.
+// Each prints one table as Markdown. The working folder is the build's.
 namespace flinch::bench {
 
-/// The workloads beside their peers and targets. Needs a current OpenGL ES context.
+/// The workloads beside their peers and targets.
 void print_cpu_peers(int threads);
-
-/// Both GL paths beside the squares. Needs a current OpenGL ES context.
 void print_gl_peers();
 
-/// Bending a mesh beside three.js. `peer` is the command that times that, given the side of a grid.
-void print_surface_peers(const char* peer);
-
-/// Whole commands beside ffmpeg, and the plugin beside the library. The working folder is the build's.
-void print_video_peers();
+void print_thread_scaling();
 
 /// Whole-frame effects, the smooth filter and rain against their limits on the CPU.
-void print_effect_targets();
+void print_effect_limits();
 
-/// Every effect and option, at 720p and 4K on both back ends. Needs a current OpenGL ES context.
-void print_effect_times();
+void print_worst_frames();
 
-void print_cpu_scaling();
-void print_cpu_formats();
-void print_cpu_memory();
+/// Sizes, formats, options and extreme scenes, beside a copy and, on the CPU, OpenCV.
+void print_cpu_inputs();
+void print_gl_inputs();
+
+/// The gallery's scenes through each way of calling Flinch.
+void print_faces();
+
+/// A small picture through the command line, beside libvips's own.
+void print_start_up();
+
+void print_growth();
+
+/// Bending a mesh beside three.js.
+void print_surface_peers();
+
+/// Whole commands beside ffmpeg.
+void print_video_peers();
 
 }  // namespace flinch::bench

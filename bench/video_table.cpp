@@ -1,6 +1,4 @@
 #include <cmath>
-#include <cstdlib>
-#include <filesystem>
 #include <fstream>
 
 #include <fmt/core.h>
@@ -8,23 +6,17 @@
 #include <flinch/cpu_renderer.hpp>
 #include <flinch/json.hpp>
 
+#include "bench/commands.hpp"
+#include "bench/frames.hpp"
+#include "bench/markdown.hpp"
 #include "bench/race.hpp"
 #include "bench/tables.hpp"
-#include "demo/workloads.hpp"
-#include "tests/frei0r/host.hpp"
 
 namespace flinch::bench {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr Size full_hd{1920, 1080};
 constexpr int frames = 120;
 constexpr std::string_view ffmpeg = "ffmpeg -v error -nostdin -y";
-
-void run(const std::string& command) {
-    if (std::system(command.c_str()) != 0) throw std::runtime_error("failed: " + command);
-}
 
 /// Each run writes a new file, in the page cache.
 Entrant job(const std::string& command) {
@@ -66,14 +58,12 @@ void make_clips() {
 }
 
 /// `most` is the target for Flinch's time over the peer's.
-void print_row(std::string_view task, std::string_view peer, const Race& race, double per, double most) {
-    const double ratio = race.ratio(1, 0);
-    fmt::print("| {} | {} | {:.3g} | {:.3g} | {:.3g} ({}){} |\n", task, peer, race.ms(0) / per,
-               race.ms(1) / per, ratio, most, ratio > most ? " missed" : "");
-    static_cast<void>(std::fflush(stdout));
+void print_race(const std::string& task, const std::string& peer, const Race& race, double most) {
+    print_row({task, peer, figure(race.ms(0) / frames), figure(race.ms(1) / frames),
+               at_most(race.ratio(1, 0), most)});
 }
 
-void race_encoding(std::string_view task, std::string_view input, std::string_view preset) {
+void race_encoding(const std::string& task, std::string_view input, std::string_view preset) {
     const Race race(
         [&](unsigned seed) {
             write_few(seed);
@@ -85,7 +75,7 @@ void race_encoding(std::string_view task, std::string_view input, std::string_vi
                                 input, preset))};
         },
         3);
-    print_row(task, "ffmpeg, with no effect", race, frames, 1.2);
+    print_race(task, "ffmpeg, with no effect", race, 1.2);
 }
 
 void race_displace() {
@@ -96,51 +86,19 @@ void race_displace() {
         return std::vector{job(fmt::format("{} -i in.y4m -i x.y4m -i y.y4m -lavfi displace out.y4m", ffmpeg)),
                            job("../bin/flinch render in.y4m --scene few.json -o out.y4m")};
     });
-    print_row("Y4M to Y4M", "ffmpeg's displace, maps ready", race, frames, 0.5);
-}
-
-/// The parameters are set before each frame, as MLT sets them.
-void race_plugin() {
-    const ImageBuffer source = demo::noise(full_hd, rgba8);
-    ImageBuffer target(full_hd, rgba8);
-    const Race race(
-        [&](unsigned seed) {
-            const Draw library = [&, scene = write_few(seed),
-                                  renderer = std::make_shared<CpuRenderer>()](double time) mutable {
-                scene.seek(time).value();
-                renderer->render(scene, source.view(), target.view()).value();
-            };
-            const Draw plugin = [&, hosted = std::make_shared<test::Hosted>("../lib/frei0r-1/flinch.so",
-                                                                            full_hd)](double time) {
-                hosted->set("scene", "few.json");
-                hosted->set("clock", "seconds");
-                hosted->update(time, source.view(), target.view());
-            };
-            return std::vector<Entrant>{{library}, {plugin}};
-        },
-        15);
-    print_row("frei0r plugin, RGBA", "the library", race, 1, 1.1);
+    print_race("Y4M to Y4M", "ffmpeg's displace, maps ready", race, 0.5);
 }
 
 }  // namespace
 
 void print_video_peers() {
-    unsetenv("LD_PRELOAD");  // It is for OpenCV, and would slow the start of every command.
-    const fs::path folder = fs::absolute("video-bench");
-    fs::create_directory(folder);
-    fs::current_path(folder);
+    const ScratchFolder folder;
     make_clips();
-    fmt::print(
-        "The few workload at 1920x1080, in ms a frame. Whole commands run on {} frames, on all cores.\n\n"
-        "| job | peer | peer | Flinch | times as long (at most) |\n|---|---|---|---|---|\n",
-        frames);
+    print_header({"job", "peer", "peer ms", "Flinch ms", "times as long (at most)"});
     race_encoding("H.264 to H.264", "in.mp4", "medium");
     race_encoding("the same, preset veryfast", "in.mp4", "veryfast");
     race_encoding("the same, veryfast and rotated", "turned.mp4", "veryfast");
     race_displace();
-    race_plugin();
-    fs::current_path(folder.parent_path());
-    fs::remove_all(folder);
 }
 
 }  // namespace flinch::bench
