@@ -85,45 +85,53 @@ HWY_INLINE void store_bytes(Words pixels, std::byte* out) {
     std::memcpy(out, row.data(), std::size_t{lanes} * Pixel::bytes);
 }
 
+/// A word of each pixel as it is stored, with junk past the last sample. Integers must be within their range.
 template <class Pixel>
-HWY_INLINE void store_packed(const ChannelValues<Pixel>& values, std::byte* out) {
-    const auto rounded = [&](int channel) FLINCH_INLINE {
-        return hn::BitCast(du, values[channel] + splat(rounding_bias));
-    };
-    // The bias lies above the low 22 bits, so each shift by 16 or more drops it.
-    const Words low = (rounded(0) | hn::ShiftLeft<8>(rounded(1))) & hn::Set(du, 0xFFFF);
-    store_bytes<Pixel>(
-        hn::Or3(low, hn::ShiftLeft<16>(rounded(2)), hn::ShiftLeft<24>(rounded(Pixel::channels - 1))), out);
+HWY_INLINE Words pack_word(const ChannelValues<Pixel>& values, int word) {
+    if constexpr (std::is_floating_point_v<typename Pixel::Sample>) {
+        return hn::BitCast(du, values[word]);
+    } else {
+        constexpr int bits = 8 * sizeof(typename Pixel::Sample);
+        const int first = word * 32 / bits;
+        // The bias lies above the low 22 bits, so each shift by 16 or more drops it.
+        const auto rounded = [&](int channel) FLINCH_INLINE {
+            return hn::BitCast(du,
+                               values[std::min(first + channel, Pixel::channels - 1)] + splat(rounding_bias));
+        };
+        const Words low =
+            bits == 8 && Pixel::channels > 1 ? rounded(0) | hn::ShiftLeft<8>(rounded(1)) : rounded(0);
+        if constexpr (Pixel::bytes <= 2) return low;
+        const Words high = bits == 8 ? hn::ShiftLeft<16>(rounded(2)) | hn::ShiftLeft<24>(rounded(3))
+                                     : hn::ShiftLeft<16>(rounded(1));
+        return hn::OrAnd(high, low, hn::Set(du, 0xFFFF));
+    }
 }
 
-template <class Pixel>
-HWY_INLINE void store_interleaved(const ChannelValues<Pixel>& values, std::byte* out) {
-    using Sample = typename Pixel::Sample;
-    constexpr hn::Rebind<Sample, decltype(df)> ds;
-    const auto stored = [&](int channel) HWY_ATTR {
-        if constexpr (std::is_floating_point_v<Sample>) {
-            return values[channel];
-        } else {
-            return hn::DemoteTo(ds, to_ints(values[channel]));
-        }
-    };
-    std::array<Sample, std::size_t{lanes} * Pixel::channels> row;  // `out` may be misaligned for a Sample.
-    if constexpr (Pixel::channels == 1) hn::StoreU(stored(0), ds, row.data());
-    if constexpr (Pixel::channels == 2) hn::StoreInterleaved2(stored(0), stored(1), ds, row.data());
-    if constexpr (Pixel::channels == 3)
-        hn::StoreInterleaved3(stored(0), stored(1), stored(2), ds, row.data());
-    if constexpr (Pixel::channels == 4)
-        hn::StoreInterleaved4(stored(0), stored(1), stored(2), stored(3), ds, row.data());
-    std::memcpy(out, row.data(), sizeof row);
-}
-
-/// Integers must be within their range.
 template <class Pixel>
 HWY_INLINE void store_floats(const ChannelValues<Pixel>& values, std::byte* out) {
+    const auto word = [&](int index) FLINCH_INLINE { return pack_word<Pixel>(values, index); };
+    // What a pixel is stored as: words if it has whole ones, and else itself or its samples.
+    using Unit = std::conditional_t<Pixel::bytes % 4 == 0, std::uint32_t,
+                                    std::conditional_t<Pixel::bytes % 2 == 0, std::uint16_t, std::uint8_t>>;
+    constexpr hn::Rebind<Unit, decltype(du)> d;
+    constexpr int count = Pixel::bytes / sizeof(Unit);
+    const auto unit = [&](int index) FLINCH_INLINE {
+        if constexpr (sizeof(Unit) == 4) {
+            return word(index);
+        } else {
+            return hn::TruncateTo(
+                d, count == 1 ? word(0) : hn::BitCast(du, values[index] + splat(rounding_bias)));
+        }
+    };
     if constexpr (has_byte_blend<Pixel>) {
-        store_packed<Pixel>(values, out);
+        store_bytes<Pixel>(word(0), out);
     } else {
-        store_interleaved<Pixel>(values, out);
+        std::array<Unit, std::size_t{lanes} * count> row;  // `out` may be misaligned for a Unit.
+        if constexpr (count == 1) hn::StoreU(unit(0), d, row.data());
+        if constexpr (count == 2) hn::StoreInterleaved2(unit(0), unit(1), d, row.data());
+        if constexpr (count == 3) hn::StoreInterleaved3(unit(0), unit(1), unit(2), d, row.data());
+        if constexpr (count == 4) hn::StoreInterleaved4(unit(0), unit(1), unit(2), unit(3), d, row.data());
+        std::memcpy(out, row.data(), sizeof row);
     }
 }
 
@@ -135,17 +143,18 @@ HWY_INLINE bool can_blend_bytes(const Taps<Pixel>& taps, Alpha alpha) {
     return hn::AllTrue(du, hn::ShiftRight<24>(differences) == hn::Zero(du));
 }
 
+/// The even channels and the odd, in 8.8 fixed point and up to 4 too low. `odd_of` takes the odd ones from
+/// 16 bits that hold both.
 template <class Pixel>
-HWY_INLINE void blend_bytes(const Taps<Pixel>& taps, std::byte* out) {
+HWY_INLINE auto mix_halves(const Taps<Pixel>& taps, auto odd_of) {
     // Tied to Pixel so that targets with no such vectors never instantiate them.
     using Byte = typename Pixel::Sample;
     constexpr hn::Repartition<Byte, decltype(du)> db;
     constexpr hn::Repartition<hwy::MakeWide<Byte>, decltype(du)> dh;
 
-    const auto weight = [&](Fraction fraction) HWY_ATTR {
+    const auto weight = [&](Fraction fraction) FLINCH_INLINE {
         alignas(16) static constexpr std::array<Byte, 16> both_halves{0, 1, 0, 1, 4,  5,  4,  5,
                                                                       8, 9, 8, 9, 12, 13, 12, 13};
-
         return hn::BitCast(dh, hn::TableLookupBytes(hn::BitCast(db, fraction.fixed),
                                                     hn::LoadDup128(db, both_halves.data())));
     };
@@ -155,18 +164,43 @@ HWY_INLINE void blend_bytes(const Taps<Pixel>& taps, std::byte* out) {
     const auto of_c = down - of_d;
     const auto of_b = across - of_d;
     const auto of_a = hn::SaturatedSub(hn::Not(down), of_b);
-
-    // In 8.8 fixed point. 130 rounds, and makes up for the four truncations. The odd channels are mixed
-    // with the even ones still in their low bytes, which adds the mixed even channel to the result.
-    const auto mix = [&](auto select) HWY_ATTR {
+    const auto mix = [&](auto pick) FLINCH_INLINE {
         const auto part = [&](Words pixels, auto share)
-                              HWY_ATTR { return hn::MulHigh(select(hn::BitCast(dh, pixels)), share); };
+                              FLINCH_INLINE { return hn::MulHigh(pick(hn::BitCast(dh, pixels)), share); };
         return part(taps.a[0], of_a) + part(taps.b[0], of_b) +
-               (part(taps.c[0], of_c) + part(taps.d[0], of_d)) + hn::Set(dh, 130);
+               (part(taps.c[0], of_c) + part(taps.d[0], of_d));
     };
-    const auto even = hn::ShiftRight<8>(mix([](auto halves) HWY_ATTR { return hn::ShiftLeft<8>(halves); }));
-    const auto odd = mix([](auto halves) HWY_ATTR { return halves; }) - even;
+    return std::array{mix([](auto halves) FLINCH_INLINE { return hn::ShiftLeft<8>(halves); }), mix(odd_of)};
+}
+
+template <class Pixel>
+HWY_INLINE void blend_bytes(const Taps<Pixel>& taps, std::byte* out) {
+    // The odd channels are mixed with the even ones still in their low bytes, which adds the mixed even
+    // channel to the result. 130 rounds, and makes up for the truncations.
+    const auto sums = mix_halves(taps, [](auto halves) FLINCH_INLINE { return halves; });
+    constexpr hn::DFromV<typename decltype(sums)::value_type> dh;
+    const auto even = hn::ShiftRight<8>(sums[0] + hn::Set(dh, 130));
+    const auto odd = sums[1] + hn::Set(dh, 130) - even;
     store_bytes<Pixel>(hn::BitCast(du, hn::OrAnd(even, odd, hn::Set(dh, 0xFF00))), out);
+}
+
+/// For colours that will change, by the faster blend where it serves.
+template <class Pixel>
+HWY_INLINE ChannelValues<Pixel> blend_unrounded(const Taps<Pixel>& taps, Alpha alpha) {
+    if constexpr (has_byte_blend<Pixel>) {
+        if (HWY_LIKELY(can_blend_bytes(taps, alpha))) {
+            const auto sums = mix_halves(taps, [](auto halves) FLINCH_INLINE {
+                return halves & hn::Set(hn::DFromV<decltype(halves)>(), 0xFF00);
+            });
+            ChannelValues<Pixel> values;
+#pragma GCC unroll 4
+            for (int c = 0; c < Pixel::channels; ++c)
+                values[c] =
+                    sample_of<std::uint16_t>(std::array{hn::BitCast(du, sums[c % 2])}, c / 2) * splat(0x1p-8);
+            return values;
+        }
+    }
+    return blend_floats(taps, alpha);
 }
 
 }  // namespace flinch::cpu::HWY_NAMESPACE

@@ -74,7 +74,6 @@ public:
                                     std::min(cpu::block_height, height - strip.top)};
                     visit(Rectangle{left, strip.top, size}, strip.offsets[block], strip.is_moved[block]);
                 }
-                cpu::clear_offsets(strip);
             }
         }
     }

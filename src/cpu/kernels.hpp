@@ -18,6 +18,9 @@ inline constexpr int block_width = 16;
 inline constexpr int block_height = 8;
 inline constexpr int block_pixels = block_width * block_height;
 
+/// Of a block's pixel. std::div would be a call.
+constexpr std::array<int, 2> row_and_column(int pixel) { return {pixel / block_width, pixel % block_width}; }
+
 using BlockPlane = std::array<float, block_pixels>;
 
 /// In samples of the image being drawn.
@@ -37,8 +40,7 @@ struct alignas(64) ColorBlock {
     std::array<BlockPlane, 4> channels;
 };
 
-/// One row of blocks, short enough to stay in cache. Its sums are all zeros between uses, but for
-/// the offsets while `holds_maps`: the next strip overwrites those anyway.
+/// One row of blocks, short enough to stay in cache. The sums of a block that has not moved are all zeros.
 struct Strip {
     static constexpr int max_blocks = 32;
     static constexpr int max_width = max_blocks * block_width;
@@ -55,7 +57,7 @@ struct Strip {
     int left = 0;  // The first block's top left sample.
     int top = 0;
     int blocks = 0;
-    bool holds_maps = false;
+    bool is_lit = false;  // Whether the slopes are in use.
     Flags is_moved{};
     Flags is_tinted{};
     Offsets offsets{};
@@ -73,7 +75,8 @@ struct BlockRange {
     int last;
 };
 
-/// Sums the field into the strip, and marks the blocks that it reaches. `rings` are those nearby, in order.
+/// Replaces the strip's sums with the field's, and marks the blocks that it reaches. `rings` are those
+/// nearby, in order.
 void sum_field(const Field& field, std::span<const Ring* const> rings, const Grid& grid, Strip& strip);
 
 /// The rings have one mask, which the strip holds, or none.
@@ -130,12 +133,12 @@ struct Job {
     std::size_t plane = 0;
 };
 
-/// Samples a block with the field's filter, and gives it dispersion, tint and light.
+/// Gives dispersion, tint and light to a block that was sampled with the field's filter.
 void paint(const Job& job, const Strip& strip, int block, ColorBlock& colors);
 
-/// Draws the moved blocks into `target`, which must not overlap the source, and clears them.
+/// Draws the moved blocks into `target`, which must not overlap the source.
 /// If `copies_rest`, the other blocks are copied on the way, while their rows are in cache.
-void resample(const Job& job, const ImageView& target, Strip& strip, bool copies_rest);
+void resample(const Job& job, const ImageView& target, const Strip& strip, bool copies_rest);
 
 std::string_view instruction_set();
 

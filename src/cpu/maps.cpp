@@ -42,8 +42,8 @@ HWY_INLINE void put(float* sum, Floats value, bool replaces) {
 /// Any placement, with loads for each lane.
 void read_anyhow(const Placed map, std::span<OffsetBlock> blocks, Deposit deposit) {
     const bool has_y = deposit != Deposit::replace_x;
-    const auto* const texels = reinterpret_cast<const std::byte*>(map.texels.values.data());
-    const std::size_t green = map.texels.plane_length() * sizeof(float);
+    const float* const texels = map.texels.values.data();
+    const std::size_t green = map.texels.plane_length();
     const Ints stride = hn::Set(di, static_cast<int>(2 * map.texels.plane_length()));
     for (std::size_t block = 0; block < blocks.size(); ++block) {
         // Addresses are slow to arrive, so a block's are all found first.
@@ -65,14 +65,10 @@ void read_anyhow(const Placed map, std::span<OffsetBlock> blocks, Deposit deposi
             hn::Store(y.fraction, df, &fractions.y[pixel]);
         }
         for (int pixel = 0; pixel < block_pixels; pixel += lanes) {
-            const auto on_row = [&](const std::byte* plane, int row) FLINCH_INLINE {
-                Words left;
-                Words right;
-                load_pairs<sizeof(float)>(plane, &places[row][pixel], left, right);
-                return lerp(hn::BitCast(df, left), hn::BitCast(df, right), hn::Load(df, &fractions.x[pixel]));
-            };
-            const auto read = [&](const std::byte* plane) FLINCH_INLINE {
-                return lerp(on_row(plane, 0), on_row(plane, 1), hn::Load(df, &fractions.y[pixel]));
+            const auto read = [&](const float* plane) FLINCH_INLINE {
+                const Floats across = hn::Load(df, &fractions.x[pixel]);
+                return lerp(lerp_at(plane, &places[0][pixel], across),
+                            lerp_at(plane, &places[1][pixel], across), hn::Load(df, &fractions.y[pixel]));
             };
             const Offsets offsets = map.decode(read(texels), has_y ? read(texels + green) : splat(0));
             put(&blocks[block].x[pixel], offsets.x, deposit != Deposit::add);
@@ -195,6 +191,7 @@ public:
     HWY_INLINE Lines(const Placed& map, double first, int count) {
         const std::size_t green = map.texels.plane_length();
         const auto width = map.texels.size.width;
+        const auto ahead = static_cast<std::ptrdiff_t>(4 * green);  // Two rows down.
         const auto start =
             static_cast<int>(map.x_axis.repeats ? first : std::clamp<double>(first, -capacity, width));
         for (int row = 0; row < block_height; ++row) {
@@ -205,6 +202,8 @@ public:
                 map.texels.row(texel_row + 1 < map.texels.size.height ? texel_row + 1 : 0);
             for (int i = 0, texel = start; i < count; i += lanes, texel += lanes) {
                 if (map.x_axis.repeats && texel >= width) texel %= width;
+                prefetch(below, (texel + ahead) * std::ptrdiff_t{sizeof(float)});
+                if (has_y) prefetch(below + green, (texel + ahead) * std::ptrdiff_t{sizeof(float)});
                 // The padding after a row serves a map that repeats.
                 const bool is_inside = texel >= 0 && (map.x_axis.repeats || texel + lanes <= width);
                 const auto read = [&](const float* plane) HWY_ATTR {

@@ -1,7 +1,6 @@
 // Colour: dispersion, tint and light, on pixels that are already in floats. color.glsl does the same.
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/paint.cpp"
@@ -33,10 +32,14 @@ struct Roles {
 
 HWY_INLINE Floats load(const BlockPlane& plane, int pixel) { return hn::Load(df, &plane[pixel]); }
 
+/// An assignment would use the baseline's narrow moves, which the wide loads that follow must wait for.
+HWY_INLINE void copy(const BlockPlane& from, BlockPlane& to) {
+    for (int pixel = 0; pixel < block_pixels; pixel += lanes) hn::Store(load(from, pixel), df, &to[pixel]);
+}
+
 /// Fills a block by reading at the offsets times `scale`.
 void sample_scaled(const Job& job, const Block& block, double scale, ColorBlock& colors) {
     const auto sample = job.field.filter == Filter::smooth ? cpu::sample_smooth : cpu::sample_bilinear;
-    if (scale == 1) return sample(job.source, block, colors);
     OffsetBlock scaled;
     for (int pixel = 0; pixel < block_pixels; pixel += lanes) {
         hn::Store(load(block.offsets->x, pixel) * splat(scale), df, &scaled.x[pixel]);
@@ -45,39 +48,52 @@ void sample_scaled(const Job& job, const Block& block, double scale, ColorBlock&
     sample(job.source, {&scaled, block.left, block.top}, colors);
 }
 
-/// The same for red, green, blue and alpha from all of a video's planes, at the samples of the one being
-/// drawn. Only the channel `only` is made, if it is not -1.
-void sample_video(const Job& job, const Block& block, double scale, int only, ColorBlock& colors) {
+/// Reads any plane of a video at the samples of the one being drawn.
+void sample_plane(const Job& job, std::size_t plane, const Block& block, double scale, ColorBlock& read) {
+    const Grid& grid = job.video->grids[plane];
+    const Vec2 ratio = job.grid.step / grid.step;
+    const Vec2 first = (job.grid.position(block.left, block.top) - grid.position(0, 0)) / grid.step;
+    const Vec2 whole{std::floor(first.x), std::floor(first.y)};
+    const Floats x_gain = splat(scale * ratio.x);
+    const Floats y_gain = splat(scale * ratio.y);
+    OffsetBlock offsets;
+    for (int column = 0; column < block_width; column += lanes) {
+        const Floats x =
+            hn::MulAdd(lane_numbers() + splat(column), splat(ratio.x - 1), splat(first.x - whole.x));
+        Floats y = splat(first.y - whole.y);
+        for (int pixel = column; pixel < block_pixels; pixel += block_width, y = y + splat(ratio.y - 1)) {
+            hn::Store(hn::MulAdd(load(block.offsets->x, pixel), x_gain, x), df, &offsets.x[pixel]);
+            hn::Store(hn::MulAdd(load(block.offsets->y, pixel), y_gain, y), df, &offsets.y[pixel]);
+        }
+    }
+    cpu::sample_bilinear(job.video->planes[plane],
+                         {&offsets, static_cast<int>(whole.x), static_cast<int>(whole.y)}, read);
+}
+
+/// Red, green, blue and alpha from all of a video's planes. Only the channel `only` is made, if it is not -1.
+/// `own` is the read of the plane being drawn, if that is at hand.
+void sample_video(const Job& job, const Block& block, double scale, int only, const ColorBlock* own,
+                  ColorBlock& colors) {
     const Video& video = *job.video;
-    for (int c = 0; c < 3; ++c) colors.channels[c].fill(video.to_rgb[c][3]);
+    static constexpr ColorBlock nothing{};
+    std::array<ColorBlock, 3> reads;
+    std::array planes{&nothing, &nothing, &nothing};
     for (std::size_t plane = 0; plane < 3; ++plane) {
         if (video.planes[plane].image.pixels == nullptr || (only >= 0 && video.to_rgb[only][plane] == 0))
             continue;
-        const Grid& grid = video.grids[plane];
-        const Vec2 ratio = job.grid.step / grid.step;
-        const Vec2 first = (job.grid.position(block.left, block.top) - grid.position(0, 0)) / grid.step;
-        const Vec2 whole{std::floor(first.x), std::floor(first.y)};
-        OffsetBlock offsets;
-        for (int pixel = 0; pixel < block_pixels; pixel += lanes) {
-            const int row = pixel / block_width;
-            const Floats x = hn::MulAdd(lane_numbers() + splat(pixel % block_width), splat(ratio.x - 1),
-                                        splat(first.x - whole.x));
-            const Floats y = splat(row * (ratio.y - 1) + first.y - whole.y);
-            hn::Store(hn::MulAdd(load(block.offsets->x, pixel), splat(scale * ratio.x), x), df,
-                      &offsets.x[pixel]);
-            hn::Store(hn::MulAdd(load(block.offsets->y, pixel), splat(scale * ratio.y), y), df,
-                      &offsets.y[pixel]);
-        }
-        ColorBlock read;
-        cpu::sample_bilinear(video.planes[plane],
-                             {&offsets, static_cast<int>(whole.x), static_cast<int>(whole.y)}, read);
-        for (int c = std::max(only, 0); c <= (only >= 0 ? only : 2); ++c) {
-            for (int pixel = 0; pixel < block_pixels; pixel += lanes)
-                accumulate(&colors.channels[c][pixel], load(read.channels[0], pixel),
-                           splat(video.to_rgb[c][plane]));
-        }
-        if (plane == 0 && job.source.image.format.has_alpha()) colors.channels[3] = read.channels[1];
+        planes[plane] = own != nullptr && plane == job.plane ? own : &reads[plane];
+        if (planes[plane] != own) sample_plane(job, plane, block, scale, reads[plane]);
     }
+    for (int c = std::max(only, 0); c <= (only >= 0 ? only : 2); ++c) {
+        const std::array gains = video.to_rgb[c];
+        for (int pixel = 0; pixel < block_pixels; pixel += lanes) {
+            Floats sum = hn::Set(df, gains[3]);
+            for (std::size_t plane = 0; plane < 3; ++plane)
+                sum = hn::MulAdd(load(planes[plane]->channels[0], pixel), hn::Set(df, gains[plane]), sum);
+            hn::Store(sum, df, &colors.channels[c][pixel]);
+        }
+    }
+    if (job.source.image.format.has_alpha()) copy(planes[0]->channels[1], colors.channels[3]);
 }
 
 /// Takes red and blue from reads of their own, each with its own alpha. The pixel keeps green's, raised as
@@ -164,7 +180,7 @@ void find_inside(const Job& job, const Strip& strip, int block, BlockPlane& insi
     };
     const Size size = job.source.image.size;
     for (int pixel = 0; pixel < block_pixels; pixel += lanes) {
-        const auto [row, column] = std::div(pixel, block_width);
+        const auto [row, column] = row_and_column(pixel);
         const Floats x = load(strip.offsets[block].x, pixel) + lane_numbers() +
                          splat(strip.left + block * block_width + column);
         const Floats y = load(strip.offsets[block].y, pixel) + splat(strip.top + row);
@@ -185,7 +201,7 @@ void apply_color(const Job& job, const Strip& strip, int block, const Roles& rol
     const bool is_tinted = strip.is_tinted[block];
     if (is_tinted)
         apply_tint(roles, strip.tints[block], job.source.image.format.sample == Sample::f32, colors);
-    if (!job.field.is_lit() && !(is_tinted && job.field.has_glow)) return;
+    if (!strip.is_lit && !(is_tinted && job.field.has_glow)) return;
 
     const BlockPlane* covers =
         roles.alpha >= 0 && !roles.is_straight ? &colors.channels[roles.alpha] : nullptr;
@@ -203,11 +219,12 @@ void apply_color(const Job& job, const Strip& strip, int block, const Roles& rol
 void color_video(const Job& job, const Strip& strip, int index, const Block& block, ColorBlock& samples) {
     const bool has_alpha = job.source.image.format.has_alpha();
     ColorBlock before;
-    sample_video(job, block, 1, -1, before);
-    ColorBlock after = before;
+    sample_video(job, block, 1, -1, job.field.filter == Filter::bilinear ? &samples : nullptr, before);
+    ColorBlock after;
+    for (int c = 0; c < (has_alpha ? 4 : 3); ++c) copy(before.channels[c], after.channels[c]);
     apply_color(job, strip, index, {has_alpha ? rgba8 : rgb8, job.source.white}, after,
                 [&](double scale, int channel, ColorBlock& colors)
-                    HWY_ATTR { sample_video(job, block, scale, channel, colors); });
+                    HWY_ATTR { sample_video(job, block, scale, channel, nullptr, colors); });
     for (int pixel = 0; pixel < block_pixels; pixel += lanes) {
         Floats value = load(samples.channels[0], pixel);
         for (int c = 0; c < 3; ++c)
@@ -222,7 +239,6 @@ void color_video(const Job& job, const Strip& strip, int index, const Block& blo
 
 void paint(const Job& job, const Strip& strip, int index, ColorBlock& colors) {
     const Block block{&strip.offsets[index], strip.left + index * block_width, strip.top};
-    sample_scaled(job, block, 1, colors);
     if (job.video != nullptr) return color_video(job, strip, index, block, colors);
     apply_color(job, strip, index, {job.source.image.format, job.source.white}, colors,
                 [&](double scale, int, ColorBlock& read)

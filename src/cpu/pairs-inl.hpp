@@ -14,22 +14,26 @@ HWY_BEFORE_NAMESPACE();
 namespace flinch::cpu::HWY_NAMESPACE {
 
 /// Vector code finds the addresses, and each pair of neighbouring pixels is then one plain load.
-
 template <class Pixel>
 class PairFetcher {
 public:
-    HWY_INLINE PairFetcher(const Reader& source, const Block& block, const Reach& reach) : block_(block) {
+    HWY_INLINE PairFetcher(const Reader& source, const Block& block, const Reach& reach) {
+        const auto [width, height] = source.size;
         const int left = block.left + reach.least_x;
         const int top = block.top + reach.least_y;
+        const int right = block.left + reach.most_x + pixels_read;
         const int bottom = block.top + reach.most_y + block_height + 1;
         const bool has_short_addresses = (bottom - top) * std::abs(source.stride) < 0x4000'0000;
-        if (has_short_addresses &&
-            source.contains(left, top, block.left + reach.most_x + pixels_read, bottom)) {
-            above_ = source.at<Pixel>(left, top);
-            below_ = above_ + source.stride;
-            aim(reach, static_cast<std::int32_t>(source.stride));
+        // The last pixel of a row or column is read as the second of a pair, which is not exact in floats.
+        constexpr bool is_integral = std::is_integral_v<typename Pixel::Sample>;
+        if (has_short_addresses && source.contains(left, top, right, bottom)) {
+            aim<false>(source, block, top);
+        } else if (has_short_addresses && source.edge == Edge::clamp && width >= pixels_read && height >= 2 &&
+                   (right <= width || (is_integral && pixels_read == 2)) &&
+                   (bottom <= height || is_integral)) {
+            aim<true>(source, block, std::clamp(top, 0, height - 2));
         } else {
-            copy_pairs(source);
+            copy_pairs(source, block);
             above_ = copies_[0].data();
             below_ = copies_[block_pixels].data();
         }
@@ -39,8 +43,8 @@ public:
         Taps<Pixel> taps;
         load(above_, &addresses_[pixel], taps.a, taps.b);
         load(below_, &addresses_[pixel], taps.c, taps.d);
-        taps.across = Fraction::of(x_of(block_, pixel));
-        taps.down = Fraction::of(y_of(block_, pixel));
+        taps.across = Fraction::of(hn::Load(df, &fractions_.x[pixel]));
+        taps.down = Fraction::of(hn::Load(df, &fractions_.y[pixel]));
         return taps;
     }
 
@@ -54,10 +58,7 @@ private:
                                 typename Pixel::Vectors& first, typename Pixel::Vectors& second) {
         std::array<Words, pair_words + 1> pair;
         pair.back() = hn::Zero(du);
-#pragma GCC unroll 4
-        for (int word = 0; word < pair_words; word += 2) {
-            load_pairs<1>(base + std::ptrdiff_t{4} * word, addresses, pair[word], pair[word + 1]);
-        }
+        load_words<pair_words>(base, addresses, pair.data());
         constexpr int shift = Pixel::bytes % 4 * 8;  // Where in its word the second pixel starts.
 #pragma GCC unroll 4
         for (int word = 0; word < Pixel::words; ++word) {
@@ -69,30 +70,56 @@ private:
         }
     }
 
-    HWY_INLINE void aim(const Reach& reach, std::int32_t stride) {
+    /// Stores how far an offset is past the pair that it reads, and gives the whole steps to that.
+    template <bool clamps>
+    static HWY_INLINE Floats split(Floats offset, Floats place, int length, float* fraction) {
+        if constexpr (clamps) offset = clamp(offset, hn::Neg(place), splat(length - 1) - place);
+        const Floats steps =
+            clamps ? hn::Min(hn::Floor(offset), splat(length - 2) - place) : hn::Floor(offset);
+        hn::Store(offset - steps, df, fraction);
+        return steps;
+    }
+
+    /// No read is above the row `top`.
+    template <bool clamps>
+    HWY_INLINE void aim(const Reader& source, const Block& block, int top) {
+        above_ = source.at<Pixel>(0, top);
+        below_ = above_ + source.stride;
+        const Words stride = hn::Set(du, static_cast<std::uint32_t>(source.stride));
+        // Columns and rows each keep the bias that made them integers, and this takes both away.
+        const Words bias = hn::BitCast(du, splat(rounding_bias));
+        const Words biases = bias * stride + bias;
         for (int column = 0; column < block_width; column += lanes) {
-            const Floats columns = lane_numbers() + splat(column - reach.least_x);
-            Floats rows = splat(-reach.least_y);
-            for (int pixel = column; pixel < block_pixels; pixel += block_width, rows = rows + splat(1)) {
-                const Ints x = to_ints((hn::Floor(x_of(block_, pixel)) + columns) * splat(Pixel::bytes));
-                const Ints y = to_ints(hn::Floor(y_of(block_, pixel)) + rows);
-                hn::Store(y * hn::Set(di, stride) + x, di, &addresses_[pixel]);
+            const Floats columns = lane_numbers() + splat(block.left + column);
+            const Floats column_bytes = hn::MulAdd(columns, splat(Pixel::bytes), splat(rounding_bias));
+            Floats rows = hn::Set(df, static_cast<float>(block.top - top) + rounding_bias);
+            for (int row = 0; row < block_height; ++row, rows = rows + splat(1)) {
+                const int pixel = row * block_width + column;
+                const Floats x =
+                    split<clamps>(x_of(block, pixel), columns, source.size.width, &fractions_.x[pixel]);
+                const Floats y = split<clamps>(y_of(block, pixel), splat(block.top + row), source.size.height,
+                                               &fractions_.y[pixel]);
+                const Words address =
+                    hn::BitCast(du, y + rows) * stride +
+                    (hn::BitCast(du, hn::MulAdd(x, splat(Pixel::bytes), column_bytes)) - biases);
+                hn::Store(hn::BitCast(di, address), di, &addresses_[pixel]);
             }
         }
     }
 
-    /// At the picture's border, the pairs are put together one by one and then read from here.
-    HWY_NOINLINE void copy_pairs(const Reader source) {
+    /// At other borders, the pairs are put together one by one and then read from here.
+    HWY_NOINLINE void copy_pairs(const Reader source, const Block block) {
         alignas(64) std::array<std::array<std::int32_t, block_pixels>, 4>
             places;  // Left, right, top and bottom.
         for (int pixel = 0; pixel < block_pixels; pixel += lanes) {
-            const auto steps = [](Floats offsets) HWY_ATTR {
-                return clamp(hn::Floor(offsets), splat(-farthest_read), splat(farthest_read));
+            const auto steps = [](Floats offsets, float* fraction) HWY_ATTR {
+                return clamp(split<false>(offsets, offsets, 0, fraction), splat(-farthest_read),
+                             splat(farthest_read));
             };
+            const auto [row, column] = row_and_column(pixel);
             const Floats x =
-                steps(x_of(block_, pixel)) + lane_numbers() + splat(block_.left + pixel % block_width);
-            const Floats y = steps(y_of(block_, pixel)) +
-                             splat(block_.top + pixel / block_width);  // NOLINT(bugprone-integer-division)
+                steps(x_of(block, pixel), &fractions_.x[pixel]) + lane_numbers() + splat(block.left + column);
+            const Floats y = steps(y_of(block, pixel), &fractions_.y[pixel]) + splat(block.top + row);
             hn::Store(source.resolve(x, source.size.width), di, &places[0][pixel]);
             hn::Store(source.resolve(x + splat(1), source.size.width), di, &places[1][pixel]);
             hn::Store(source.resolve(y, source.size.height), di, &places[2][pixel]);
@@ -117,11 +144,11 @@ private:
         source.edge == Edge::transparent ? copy_all(std::true_type{}) : copy_all(std::false_type{});
     }
 
+    OffsetBlock fractions_;
     alignas(64) std::array<std::int32_t, block_pixels> addresses_;  // Bytes from above_, and from below_.
     std::array<std::array<std::byte, pair_bytes>, 2 * std::size_t{block_pixels}> copies_;
     const std::byte* above_;
     const std::byte* below_;
-    Block block_;
 };
 
 }  // namespace flinch::cpu::HWY_NAMESPACE

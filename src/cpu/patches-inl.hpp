@@ -15,40 +15,6 @@ namespace flinch::cpu::HWY_NAMESPACE {
 
 using Weights = std::array<Floats, 4>;
 
-#if HWY_TARGET != HWY_SCALAR
-/// In each 128 bits, the four words at a place. Each 128 bits takes its place four after the last.
-template <std::size_t count>
-HWY_INLINE auto load_every_fourth(const std::byte* base, const std::int32_t* places) {
-    constexpr hn::CappedTag<std::uint32_t, 4 * count> d;
-    if constexpr (count == 1) {
-        return hn::BitCast(d, hn::LoadU(hn::Full128<std::uint8_t>(),
-                                        reinterpret_cast<const std::uint8_t*>(base + places[0])));
-    } else {
-        return hn::Combine(d, load_every_fourth<count / 2>(base, places + 2 * count),
-                           load_every_fourth<count / 2>(base, places));
-    }
-}
-#endif
-
-/// For each lane, the four words at `base + places[lane]`.
-HWY_INLINE void load_quads(const std::byte* base, const std::int32_t* places, Words* words) {
-#if HWY_TARGET == HWY_SCALAR
-    for (int i = 0; i < 4; ++i) std::memcpy(&words[i].raw, base + places[0] + 4 * i, 4);
-#else
-    const auto load = [&](int lane)
-                          FLINCH_INLINE { return load_every_fourth<lanes / 4>(base, places + lane); };
-    const auto weave = [](Words a, Words b, Words& low, Words& high) FLINCH_INLINE {
-        low = hn::InterleaveLower(du, a, b);
-        high = hn::InterleaveUpper(du, a, b);
-    };
-    std::array<Words, 4> halves;
-    weave(load(0), load(2), halves[0], halves[1]);
-    weave(load(1), load(3), halves[2], halves[3]);
-    weave(halves[0], halves[2], words[0], words[1]);
-    weave(halves[1], halves[3], words[2], words[3]);
-#endif
-}
-
 /// The 4x4 pixels about each of `lanes` reads.
 template <class Pixel>
 class Patches {
@@ -72,7 +38,6 @@ public:
             stride_ = source.stride;
             hn::Store(rows * hn::Set(di, static_cast<std::int32_t>(stride_)) + x * hn::Set(di, Pixel::bytes),
                       di, places_.data());
-            prefetch_ahead(source.at<Pixel>(left, top) + 2 * stride_);
         } else {
             copy(source, x, y);
         }
@@ -80,13 +45,7 @@ public:
 
     [[nodiscard]] HWY_INLINE Row row(int index) const {
         Row words;
-        if constexpr (row_words == 2) {
-            load_pairs<1>(base_ + index * stride_, places_.data(), words[0], words[1]);
-        } else {
-#pragma GCC unroll 4
-            for (int word = 0; word < row_words; word += 4)
-                load_quads(base_ + index * stride_ + 4 * word, places_.data(), &words[word]);
-        }
+        load_words<row_words>(base_ + index * stride_, places_.data(), words.data());
         return words;
     }
 
@@ -94,7 +53,7 @@ public:
     /// The same row of 8-bit colour, as it lies in memory: a lane's four pixels in each 128 bits, for every
     /// fourth lane from `first`.
     [[nodiscard]] HWY_INLINE Words packed_row(int index, int first) const {
-        return load_every_fourth<lanes / 4>(base_ + index * stride_, &places_[first]);
+        return load_every_fourth<4, 1>(base_ + index * stride_, &places_[first]);
     }
 #endif
 

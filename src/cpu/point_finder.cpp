@@ -21,20 +21,10 @@ std::optional<Vec2> zero_of(Vec2 a, Vec2 b, Vec2 c) {
 
 }  // namespace
 
-void clear_offsets(Strip& strip) {
-    for (int block = 0; block < strip.blocks; ++block) {
-        if (strip.is_moved[block]) strip.offsets[block] = {};
-    }
-    strip.is_moved = {};
-    strip.holds_maps = false;
-}
-
 Vec2 PointFinder::offset_at(Vec2 point) {
     select_rings(point, 0);
     sum({.origin = point - Vec2{0.5, 0.5}, .has_color = false}, 0, 1);
-    const Vec2 offset{strip_.offsets[0].x[0], strip_.offsets[0].y[0]};
-    clear_offsets(strip_);
-    return offset;
+    return {strip_.offsets[0].x[0], strip_.offsets[0].y[0]};
 }
 
 // Searches ever wider and coarser squares, and then closes in on the nearest answer that one holds. Reads
@@ -81,7 +71,6 @@ void PointFinder::survey(Vec2 source, Vec2 middle, double spacing, int side) {
                                   Vec2{block.x[pixel], block.y[pixel]} * spacing - source);
             }
         }
-        clear_offsets(strip_);
     }
 }
 

@@ -9,7 +9,7 @@ namespace flinch::cpu {
 /// Follows single points through a field, by having the kernels sum it on small grids about them.
 class PointFinder {
 public:
-    /// Borrows both. The strip is left as it was found, all zeros.
+    /// Borrows both.
     PointFinder(const Field& field, Strip& strip) : field_(field), strip_(strip) {}
 
     Vec2 offset_at(Vec2 point);
@@ -34,8 +34,5 @@ private:
     int side_ = 0;
     std::vector<Vec2> misses_;
 };
-
-/// Zeroes a strip that was summed with no colour.
-void clear_offsets(Strip& strip);
 
 }  // namespace flinch::cpu

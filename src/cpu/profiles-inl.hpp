@@ -81,12 +81,12 @@ struct Train {
     Crests crests;
 
     HWY_INLINE Floats operator()(Floats u, Floats) const {
-        const Floats behind = clamp(splat(1) - u, splat(0), splat(2));
+        const Floats behind = splat(1) - u;
         const Floats wave = sine_of(hn::MulAdd(behind, splat(crests.frequency), splat(crests.phase)));
         const Floats decay = power_of_two(behind * hn::Set(df, crests.decay * -std::numbers::log2e_v<float>));
         const Floats eased = ease(behind * splat(crests.sharpness)) *
                              ease((u - splat(crests.center_u)) * splat(crests.sharpness));
-        return hn::IfThenElseZero(u > splat(-1), wave * decay * eased);
+        return hn::IfThenElseZero(hn::Abs(u) < splat(1), wave * (decay * eased));
     }
 };
 

@@ -44,11 +44,21 @@ HWY_INLINE void draw_block(const auto& fetcher, Alpha alpha, const Output output
     });
 }
 
-/// The way of any block whose colours change.
 template <class Pixel>
-HWY_NOINLINE void draw_painted(const Job& job, const Strip& strip, int block, const Output output) {
-    ColorBlock colors;
-    cpu::paint(job, strip, block, colors);
+HWY_NOINLINE void sample_as(const Reader& source, const Block& block, const Reach& reach,
+                            ColorBlock& colors) {
+    const Alpha alpha = source.alpha;
+    with_fetcher<Pixel>(source, block, reach, [&](const auto& fetcher) FLINCH_INLINE {
+        for (int pixel = 0; pixel < block_pixels; pixel += lanes) {
+            const auto values = blend_unrounded(fetcher.taps(pixel), alpha);
+            for (int channel = 0; channel < Pixel::channels; ++channel)
+                hn::Store(values[channel], df, &colors.channels[channel][pixel]);
+        }
+    });
+}
+
+template <class Pixel>
+HWY_INLINE void store_block(const ColorBlock& colors, const Output output) {
     for_each_vector<Pixel>(output, [&](std::ptrdiff_t pixel, std::byte* out) FLINCH_INLINE {
         ChannelValues<Pixel> values;
         for (int channel = 0; channel < Pixel::channels; ++channel)
@@ -57,16 +67,24 @@ HWY_NOINLINE void draw_painted(const Job& job, const Strip& strip, int block, co
     });
 }
 
+/// Asks for what a block will read, since the processor foresees little of it. Rows that later bands will
+/// read are the farthest away, so they are asked for too.
 template <class Pixel>
-HWY_NOINLINE void sample_as(const Source& source, const Block& block, ColorBlock& colors) {
-    const Alpha alpha = source.image.format.alpha;
-    with_fetcher<Pixel>(Reader(source), block, reach_of(block), [&](const auto& fetcher) FLINCH_INLINE {
-        for (int pixel = 0; pixel < block_pixels; pixel += lanes) {
-            const auto values = blend_floats(fetcher.taps(pixel), alpha);
-            for (int channel = 0; channel < Pixel::channels; ++channel)
-                hn::Store(values[channel], df, &colors.channels[channel][pixel]);
+HWY_INLINE void prefetch_reads(const Reader& source, const Block& block, const Reach& reach) {
+    constexpr int line = 64;
+    constexpr int row_bytes = block_width * Pixel::bytes;
+    if (row_bytes < line && block.left * Pixel::bytes % line >= row_bytes) return;
+    const auto ask = [&](std::ptrdiff_t x, std::ptrdiff_t y, int rows, int bytes) FLINCH_INLINE {
+        std::ptrdiff_t start = (block.top + y) * source.stride + (block.left + x) * Pixel::bytes;
+        for (int row = 0; row < rows; ++row, start += source.stride) {
+            for (int byte = 0; byte < bytes; byte += line) prefetch(source.origin, start + byte);
         }
-    });
+    };
+    ask(0, 4 * block_height, block_height, row_bytes);
+    if (row_bytes < line) return;  // Narrow pixels stay near from then on.
+    const int spare_rows = reach.most_y - reach.least_y;
+    for (int row = 0; row <= block_height + std::min(spare_rows, 3 * block_height); row += 4)
+        ask(reach.least_x, reach.least_y + row, 4, row_bytes + line);
 }
 
 /// Copies `size` pixels, at most a block. Whole rows take no call to the C library.
@@ -87,9 +105,8 @@ HWY_INLINE void copy_block(const std::byte* from, std::ptrdiff_t from_stride, st
 }
 
 template <class Pixel>
-HWY_NOINLINE void resample_as(const Job& job, const ImageView& target, Strip& strip, bool copies_rest) {
-    const bool is_lit = job.grid.has_color && job.field.is_lit();
-    const bool colors_all = is_lit || (job.grid.has_color && job.field.dispersion != 0);
+HWY_NOINLINE void resample_as(const Job& job, const ImageView& target, const Strip& strip, bool copies_rest) {
+    const bool colors_all = strip.is_lit || (job.grid.has_color && job.field.dispersion != 0);
     const bool is_smooth = job.field.filter == Filter::smooth;
     const auto block_at = [&](int index) {
         return Block{&strip.offsets[index], strip.left + index * block_width, strip.top};
@@ -97,7 +114,7 @@ HWY_NOINLINE void resample_as(const Job& job, const ImageView& target, Strip& st
 
     // Reaches are slow to arrive and decide the branches below, so they are all found first.
     std::array<Reach, Strip::max_blocks> reaches;
-    for (int index = 0; index < strip.blocks && !colors_all && !is_smooth; ++index) {
+    for (int index = 0; index < strip.blocks; ++index) {
         if (strip.is_moved[index]) reaches[index] = reach_of(block_at(index));
     }
 
@@ -106,7 +123,11 @@ HWY_NOINLINE void resample_as(const Job& job, const ImageView& target, Strip& st
     const int rows = std::min(block_height, target.size.height - strip.top);
     const std::ptrdiff_t stride = target.row_step();
     std::byte* const start = target.at(strip.left, strip.top);
-    for (int index = 0; index < strip.blocks; ++index) {
+    constexpr int lead = 2;
+    for (int index = -lead; index < strip.blocks; ++index) {
+        if (const int later = index + lead; later < strip.blocks && strip.is_moved[later])
+            prefetch_reads<Pixel>(reader, block_at(later), reaches[later]);
+        if (index < 0) continue;
         const Block block = block_at(index);
         const Size size{std::min(block_width, reader.size.width - block.left), rows};
         std::byte* const out = start + index * row_bytes;
@@ -121,7 +142,11 @@ HWY_NOINLINE void resample_as(const Job& job, const ImageView& target, Strip& st
         std::array<std::byte, row_bytes * block_height> aside;
         const Output output{is_whole ? out : aside.data(), is_whole ? stride : row_bytes};
         if (colors_all || strip.is_tinted[index]) {
-            draw_painted<Pixel>(job, strip, index, output);
+            ColorBlock colors;
+            is_smooth ? cpu::sample_smooth(job.source, block, colors)
+                      : sample_as<Pixel>(reader, block, reaches[index], colors);
+            cpu::paint(job, strip, index, colors);
+            store_block<Pixel>(colors, output);
         } else if (is_smooth) {
             cpu::draw_smooth(job.source, block, output);
         } else {
@@ -130,21 +155,20 @@ HWY_NOINLINE void resample_as(const Job& job, const ImageView& target, Strip& st
             });
         }
         if (!is_whole) copy_block<Pixel>(aside.data(), row_bytes, out, stride, size);
-        clear_sums(strip, index, is_lit);
     }
-    strip.is_moved = strip.is_tinted = {};
 }
 
 }  // namespace
 
-void resample(const Job& job, const ImageView& target, Strip& strip, bool copies_rest) {
+void resample(const Job& job, const ImageView& target, const Strip& strip, bool copies_rest) {
     with_layout(target.format,
                 [&]<class Pixel>(Pixel) HWY_ATTR { resample_as<Pixel>(job, target, strip, copies_rest); });
 }
 
 void sample_bilinear(const Source& source, const Block& block, ColorBlock& colors) {
-    with_layout(source.image.format,
-                [&]<class Pixel>(Pixel) HWY_ATTR { sample_as<Pixel>(source, block, colors); });
+    with_layout(source.image.format, [&]<class Pixel>(Pixel) HWY_ATTR {
+        sample_as<Pixel>(Reader(source), block, reach_of(block), colors);
+    });
 }
 
 }  // namespace flinch::cpu::HWY_NAMESPACE
@@ -156,7 +180,7 @@ namespace flinch::cpu {
 HWY_EXPORT(resample);
 HWY_EXPORT(sample_bilinear);
 
-void resample(const Job& job, const ImageView& target, Strip& strip, bool copies_rest) {
+void resample(const Job& job, const ImageView& target, const Strip& strip, bool copies_rest) {
     HWY_DYNAMIC_DISPATCH(resample)(job, target, strip, copies_rest);
 }
 

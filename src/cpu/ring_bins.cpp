@@ -36,15 +36,17 @@ void RingBins::fill(std::span<const Ring> rings, const Grid& grid, Size size) {
         ring_columns += columns;
         rows_covered += columns * static_cast<std::size_t>(bounds.bottom - bounds.top);
     }
-    const std::size_t budget = std::max<std::size_t>(1 << 16, 2 * ring_columns);
+    const auto budget = [&](std::size_t columns) { return (1 << 16) + 8 * rings.size() + 2 * columns; };
     height_shift_ = 0;
-    while ((1 << height_shift_) < block_height || (rows_covered >> height_shift_) > budget) ++height_shift_;
+    while ((1 << height_shift_) < block_height || (rows_covered >> height_shift_) > budget(ring_columns))
+        ++height_shift_;
     columns_ = (size.width - 1) / Strip::max_width + 1;
 
     // Room for these rings at any size and place, so that a ring which grows never causes an allocation.
     const auto columns = static_cast<std::size_t>(columns_);
     const std::size_t most_cells = columns * static_cast<std::size_t>(size.height / block_height + 1);
-    entries_.reserve(std::min(rings.size() * most_cells, (1 << 16) + 4 * rings.size() * columns));
+    const std::size_t most_ring_columns = rings.size() * columns;
+    entries_.reserve(std::min(rings.size() * most_cells, budget(most_ring_columns) + 2 * most_ring_columns));
 
     // A counting sort. Each cell's count becomes its start, which filling moves on to its end.
     const auto for_each_entry = [&](auto visit) {

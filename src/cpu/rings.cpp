@@ -88,9 +88,18 @@ public:
                 if (is_masked_ && !strip.weights.is_open[block]) continue;
                 const double top_left = corner_.x + column * step_.x;
                 const Floats top_x = across + splat(top_left);
+                // Distances are slow to arrive, so a column's are all found first.
+                std::array<Floats, block_height> inverses;
+                std::array<Floats, block_height> us;
+                const auto x_on = [&](int row) FLINCH_INLINE {
+                    return is_plain ? top_x : hn::MulAdd(splat(row), splat(lean_), top_x);
+                };
+                const auto squared_on = [&](int row) FLINCH_INLINE {
+                    return x_on(row) * x_on(row) + hn::Set(df, y_squared_[row]);
+                };
                 for (int row = 0; row < block_height; ++row) {
-                    const Floats x = is_plain ? top_x : hn::MulAdd(splat(row), splat(lean_), top_x);
-                    const Floats squared = x * x + hn::Set(df, y_squared_[row]);
+                    const Floats x = x_on(row);
+                    const Floats squared = squared_on(row);
                     const Floats inverse = twice_reciprocal_sqrt(squared);
                     Floats u = hn::MulSub(squared, inverse, splat(2 * radius_));
                     if (needs_local_origin_) {
@@ -101,8 +110,13 @@ public:
                             hn::MulAdd(across, x + splat(left.x), splat(dot(left, left) - radius_ * radius_));
                         u = excess / hn::MulAdd(squared * inverse, splat(0.25), splat(radius_ / 2));
                     }
-                    visit(Samples{block, row * block_width + column % block_width, row, x,
-                                  hn::Set(df, ys[row]), squared, inverse, u,
+                    inverses[row] = inverse;
+                    us[row] = u;
+                }
+                for (int row = 0; row < block_height; ++row) {
+                    const Floats u = us[row];
+                    visit(Samples{block, row * block_width + column % block_width, row, x_on(row),
+                                  hn::Set(df, ys[row]), squared_on(row), inverses[row], u,
                                   hn::Max(hn::NegMulAdd(u, u, splat(1)), splat(0))});
                 }
                 strip.is_moved[block] = true;
@@ -148,7 +162,7 @@ HWY_INLINE void add_moves(const Field& field, const Ring& ring, const Grid& grid
     const Vec2 gain = Vec2{length, length} / (grid.step * Vec2{oval.x_scale, oval.y_scale});
     const double cross_gain = length * oval.shear / (oval.y_scale * grid.step.x);
     const Vec2 light = field.light * grid.step * ring.relief;
-    const bool is_lit = grid.has_color && field.is_lit();
+    const bool is_lit = strip.is_lit;
     const bool is_masked = ring.mask != no_mask;
     crossing.walk(strip, [&](const Samples& at) FLINCH_INLINE {
         const auto [round_x, round_y] =
@@ -205,12 +219,20 @@ HWY_NOINLINE void add_twist(const Field& field, const Ring& ring, const Grid& gr
 }  // namespace
 
 void add_rings(const Field& field, std::span<const Ring* const> rings, const Grid& grid, Strip& strip) {
-    const bool is_lit = grid.has_color && field.is_lit();
-    for (const Ring* ring : rings) {
+    const double top = grid.position(0, strip.top).y;
+    const double bottom = grid.position(0, strip.top + block_height - 1).y;
+    for (std::size_t i = 0; i < rings.size(); ++i) {
+        // A crowd of rings does not fit the cache, and its bins are taller than a strip.
+        const Ring* const later = rings[std::min(i + 4, rings.size() - 1)];
+        for (std::ptrdiff_t byte = 0; byte < std::ptrdiff_t{sizeof(Ring)} + 63; byte += 64)
+            prefetch(later, byte);
+        const Ring* const ring = rings[i];
+        if (std::max(top - ring->center.y, ring->center.y - bottom) > ring->reach().y) continue;
+
         if (ring->shape == Ring::twist) add_twist(field, *ring, grid, strip);
         with_profile(*ring, [&](auto profile) HWY_ATTR {
-            if (ring->is_whole_circle && !is_lit && !ring->needs_local_origin && ring->mask == no_mask &&
-                !(grid.has_color && ring->has_color())) {
+            if (ring->is_whole_circle && !strip.is_lit && !ring->needs_local_origin &&
+                ring->mask == no_mask && !(grid.has_color && ring->has_color())) {
                 add_plain_ring(*ring, profile, grid, strip);
             } else {
                 add_ring(field, *ring, profile, grid, strip);

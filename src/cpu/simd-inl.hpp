@@ -6,8 +6,10 @@
 #define FLINCH_CPU_SIMD_INL
 #endif
 
+#include <algorithm>
 #include <cstring>
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include "cpu/kernels.hpp"
@@ -56,21 +58,10 @@ HWY_INLINE Floats ease(Floats x) {
     return held * held * hn::NegMulAdd(held, splat(2), splat(3));
 }
 
-HWY_INLINE void clear(BlockPlane& plane) {
-#pragma GCC unroll 32
-    for (int pixel = 0; pixel < block_pixels; pixel += lanes) hn::Store(splat(0), df, &plane[pixel]);
-}
-
-/// Puts a block's sums back to zero.
-HWY_INLINE void clear_sums(Strip& strip, int block, bool is_lit) {
-    if (!strip.holds_maps) {
-        clear(strip.offsets[block].x);
-        clear(strip.offsets[block].y);
-    }
-    if (is_lit) clear(strip.slopes[block]);
-    if (HWY_LIKELY(!strip.is_tinted[block])) return;
-    for (BlockPlane& plane : strip.tints[block].rgb) clear(plane);
-    clear(strip.tints[block].glow);
+/// Asks for memory that will soon be needed. The address need not be valid.
+HWY_INLINE void prefetch(const void* base, std::ptrdiff_t bytes_on) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    hwy::Prefetch(reinterpret_cast<const std::byte*>(reinterpret_cast<std::uintptr_t>(base) + bytes_on));
 }
 
 /// Adding this to a float within ±2^22 rounds it, and leaves the integer in the low bits of the sum.
@@ -97,40 +88,63 @@ HWY_INLINE Floats twice_reciprocal_sqrt(Floats x) {
 }
 
 #if HWY_TARGET != HWY_SCALAR
-/// `count` pairs of words, as [a0 a1 b0 b1] in each 128 bits. Each 128 bits takes its two pairs four
-/// places after the last.
-template <std::ptrdiff_t unit, std::size_t count>
-HWY_INLINE auto load_alternate_pairs(const std::byte* base, const std::int32_t* places) {
-    constexpr hn::CappedTag<std::uint32_t, 2 * count> d;
-    if constexpr (count == 2) {
-        constexpr hn::Half<decltype(d)> half;
-        const auto pair = [&](int i) HWY_ATTR {
-            std::array<std::uint32_t, 2> words;
-            std::memcpy(words.data(), base + places[i] * unit, sizeof words);
-            return hn::ZeroExtendVector(d, hn::LoadU(half, words.data()));
-        };
-        return hn::InterleaveLower(d, pair(0), pair(1));
+/// In each of `parts` times 128 bits, the two or four words at a place. Each part takes its place four after
+/// the last.
+template <int count, std::ptrdiff_t unit, std::size_t parts = lanes / 4>
+HWY_INLINE auto load_every_fourth(const std::byte* base, const std::int32_t* places) {
+    constexpr hn::CappedTag<std::uint32_t, 4 * parts> d;
+    [[maybe_unused]] const auto load = [&](int i) FLINCH_INLINE {
+        const std::byte* const from = base + places[i] * unit;
+        if constexpr (count == 2) {
+            std::uint64_t pair;
+            std::memcpy(&pair, from, sizeof pair);
+            return hn::BitCast(d, hn::Set(hn::Repartition<std::uint64_t, decltype(d)>(), pair));
+        } else {
+            return hn::BitCast(
+                hn::Full128<std::uint32_t>(),
+                hn::LoadU(hn::Full128<std::uint8_t>(), reinterpret_cast<const std::uint8_t*>(from)));
+        }
+    };
+    if constexpr (parts == 1) {
+        return load(0);
+    } else if constexpr (parts == 2 && count == 2) {
+        return hn::ConcatUpperLower(d, load(4), load(0));  // A blend, which costs least.
     } else {
-        return hn::Combine(d, load_alternate_pairs<unit, count / 2>(base, places + count),
-                           load_alternate_pairs<unit, count / 2>(base, places));
+        return hn::Combine(d, load_every_fourth<count, unit, parts / 2>(base, places + 2 * parts),
+                           load_every_fourth<count, unit, parts / 2>(base, places));
     }
 }
 #endif
 
-/// For each lane, the two words at `base + places[lane] * unit`. Plain loads do this more than twice as
-/// fast as gathers.
-template <std::ptrdiff_t unit>
-HWY_INLINE void load_pairs(const std::byte* base, const std::int32_t* places, Words& first, Words& second) {
+/// For each lane, an even `count` of words from `base + places[lane] * unit`. Plain loads do this more than
+/// twice as fast as gathers.
+template <int count, std::ptrdiff_t unit = 1>
+HWY_INLINE void load_words(const std::byte* base, const std::int32_t* places, Words* words) {
 #if HWY_TARGET == HWY_SCALAR
-    std::memcpy(&first.raw, base + places[0] * unit, 4);
-    std::memcpy(&second.raw, base + places[0] * unit + 4, 4);
+    for (std::ptrdiff_t i = 0; i < count; ++i) std::memcpy(&words[i].raw, base + places[0] * unit + 4 * i, 4);
 #else
-    constexpr hn::Repartition<std::uint64_t, decltype(du)> wide;
-    const auto low = hn::BitCast(wide, load_alternate_pairs<unit, lanes / 2>(base, places));
-    const auto high = hn::BitCast(wide, load_alternate_pairs<unit, lanes / 2>(base, places + 2));
-    first = hn::BitCast(du, hn::InterleaveLower(wide, low, high));
-    second = hn::BitCast(du, hn::InterleaveUpper(wide, low, high));
+    constexpr int at_once = std::min(count, 4);
+    std::array<Words, 4> loaded;
+#pragma GCC unroll 4
+    for (int lane = 0; lane < 4; ++lane) loaded[lane] = load_every_fourth<at_once, unit>(base, places + lane);
+    const auto weave = [](Words a, Words b, Words* pair) FLINCH_INLINE {
+        pair[0] = hn::InterleaveLower(du, a, b);
+        pair[1] = hn::InterleaveUpper(du, a, b);
+    };
+    weave(hn::InterleaveLower(du, loaded[0], loaded[2]), hn::InterleaveLower(du, loaded[1], loaded[3]),
+          words);
+    if constexpr (count > 2)
+        weave(hn::InterleaveUpper(du, loaded[0], loaded[2]), hn::InterleaveUpper(du, loaded[1], loaded[3]),
+              words + 2);
+    if constexpr (count > 4) load_words<count - 4, unit>(base + 16, places, words + 4);
 #endif
+}
+
+/// Reads between the floats at `places` and those after them.
+HWY_INLINE Floats lerp_at(const float* table, const std::int32_t* places, Floats fraction) {
+    std::array<Words, 2> pair;
+    load_words<2, sizeof(float)>(reinterpret_cast<const std::byte*>(table), places, pair.data());
+    return lerp(hn::BitCast(df, pair[0]), hn::BitCast(df, pair[1]), fraction);
 }
 
 /// Reads between the entries of a padded table.
@@ -141,10 +155,7 @@ HWY_INLINE Floats lerp_gathered(const float* table, Ints index, Floats fraction)
     asm(""
         : "+m"(places));  // Or g++ extracts each lane from the vector, which is slower than reading it back.
 #endif
-    Words before;
-    Words after;
-    load_pairs<sizeof(float)>(reinterpret_cast<const std::byte*>(table), places.data(), before, after);
-    return lerp(hn::BitCast(df, before), hn::BitCast(df, after), fraction);
+    return lerp_at(table, places.data(), fraction);
 }
 
 /// The same, several times as fast, where every index is less than `lanes`.

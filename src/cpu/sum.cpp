@@ -1,6 +1,5 @@
 // Sums a field into a strip: its maps and its rings, each weighed by its window and its mask.
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
 #undef HWY_TARGET_INCLUDE
@@ -34,7 +33,7 @@ public:
     [[nodiscard]] bool cuts(int block) const { return extreme(block, false) < 1; }
 
     [[nodiscard]] HWY_INLINE Floats coverage(int block, int pixel) const {
-        const auto [row, column] = std::div(pixel, block_width);
+        const auto [row, column] = row_and_column(pixel);
         const Vec2 first = position(block * block_width + column, row);
         Floats covered = splat(1);
         for (const Slab& slab : slabs_) {
@@ -105,9 +104,8 @@ void trim(BlockRange& range, const Strip::Flags& is_open) {
 }
 
 /// Whether the map's offsets can go straight into the sum.
-bool is_plain(const Field& field, const MapLayer& map, const Grid& grid) {
-    return !map.window && map.mask == no_mask && field.filter == Filter::bilinear &&
-           !(grid.has_color && field.is_lit());
+bool is_plain(const Field& field, const MapLayer& map, bool is_lit) {
+    return !map.window && map.mask == no_mask && field.filter == Filter::bilinear && !is_lit;
 }
 
 void add_weighed(const Field& field, const MapLayer& map, const Grid& grid, Strip& strip) {
@@ -120,7 +118,7 @@ void add_weighed(const Field& field, const MapLayer& map, const Grid& grid, Stri
     if (field.overall_mask != no_mask) trim(range, strip.overall.is_open);
     cpu::read_map(map, grid, strip, range, Deposit::replace, strip.layer);
 
-    const bool is_lit = grid.has_color && field.is_lit();
+    const bool is_lit = strip.is_lit;
     const Vec2 light = field.light * grid.step * map.relief;
     const Floats trace = splat(field.filter == Filter::smooth ? trace_offset : 0);
     for (int block = range.first; block < range.last; ++block) {
@@ -141,13 +139,34 @@ void add_weighed(const Field& field, const MapLayer& map, const Grid& grid, Stri
     }
 }
 
-void apply_overall_mask(Strip& strip, bool is_lit) {
+HWY_INLINE void clear(BlockPlane& plane) {
+#pragma GCC unroll 32
+    for (int pixel = 0; pixel < block_pixels; pixel += lanes) hn::Store(splat(0), df, &plane[pixel]);
+}
+
+/// Calls `visit(plane)` for each sum of a block, but its offsets, that may not be zeros.
+HWY_INLINE void for_each_color_sum(Strip& strip, int block, auto visit) {
+    if (strip.is_lit) visit(strip.slopes[block]);
+    if (HWY_LIKELY(!strip.is_tinted[block])) return;
+    for (BlockPlane& plane : strip.tints[block].rgb) visit(plane);
+    visit(strip.tints[block].glow);
+}
+
+/// Makes a block one that has not moved. Its offsets are left if they are about to be overwritten.
+HWY_INLINE void clear_block(Strip& strip, int block, bool leaves_offsets) {
+    if (!leaves_offsets) {
+        clear(strip.offsets[block].x);
+        clear(strip.offsets[block].y);
+    }
+    for_each_color_sum(strip, block, [](BlockPlane& plane) FLINCH_INLINE { clear(plane); });
+    strip.is_moved[block] = strip.is_tinted[block] = false;
+}
+
+void apply_overall_mask(Strip& strip) {
     for (int block = 0; block < strip.blocks; ++block) {
         if (!strip.is_moved[block]) continue;
         if (!strip.overall.is_open[block]) {
-            clear_sums(strip, block, is_lit);
-            strip.offsets[block] = {};  // Which a map would otherwise leave for the next strip to overwrite.
-            strip.is_moved[block] = strip.is_tinted[block] = false;
+            clear_block(strip, block, false);
             continue;
         }
         const auto weigh = [&](BlockPlane& plane) HWY_ATTR {
@@ -157,28 +176,32 @@ void apply_overall_mask(Strip& strip, bool is_lit) {
         };
         weigh(strip.offsets[block].x);
         weigh(strip.offsets[block].y);
-        if (is_lit) weigh(strip.slopes[block]);
-        if (!strip.is_tinted[block]) continue;
-        for (BlockPlane& plane : strip.tints[block].rgb) weigh(plane);
-        weigh(strip.tints[block].glow);
+        for_each_color_sum(strip, block, weigh);
     }
 }
 
 }  // namespace
 
 void sum_field(const Field& field, std::span<const Ring* const> rings, const Grid& grid, Strip& strip) {
-    const bool overwrites = !field.maps.empty() && is_plain(field, field.maps[0], grid);
-    if (std::exchange(strip.holds_maps, overwrites) && !overwrites) strip.offsets = {};
-    if (field.maps.empty() && rings.empty()) return;
-
+    BlockRange open{0, field.maps.empty() && rings.empty() ? 0 : strip.blocks};
     strip.weights.mask = strip.overall.mask = no_mask;
-    BlockRange open{0, strip.blocks};
-    hold_mask(field, field.overall_mask, grid, strip, strip.overall);
-    if (field.overall_mask != no_mask) trim(open, strip.overall.is_open);
+    if (open.last > 0 && field.overall_mask != no_mask) {
+        hold_mask(field, field.overall_mask, grid, strip, strip.overall);
+        trim(open, strip.overall.is_open);
+    }
+    const bool is_lit = grid.has_color && field.is_lit();
+    const bool overwrites = !field.maps.empty() && is_plain(field, field.maps[0], is_lit);
+    if (strip.is_moved != Strip::Flags{}) {
+        for (int block = 0; block < Strip::max_blocks; ++block) {
+            if (strip.is_moved[block])
+                clear_block(strip, block, overwrites && block >= open.first && block < open.last);
+        }
+    }
+    strip.is_lit = is_lit;
     if (open.first == open.last) return;
 
     for (const MapLayer& map : field.maps) {
-        if (is_plain(field, map, grid)) {
+        if (is_plain(field, map, is_lit)) {
             cpu::read_map(map, grid, strip, open, &map == field.maps.data() ? Deposit::replace : Deposit::add,
                           strip.offsets);
             std::fill(strip.is_moved.begin() + open.first, strip.is_moved.begin() + open.last, true);
@@ -197,7 +220,7 @@ void sum_field(const Field& field, std::span<const Ring* const> rings, const Gri
         cpu::add_rings(field, rings.first(count), grid, strip);
         rings = rings.subspan(count);
     }
-    if (field.overall_mask != no_mask) apply_overall_mask(strip, grid.has_color && field.is_lit());
+    if (field.overall_mask != no_mask) apply_overall_mask(strip);
 }
 
 }  // namespace flinch::cpu::HWY_NAMESPACE

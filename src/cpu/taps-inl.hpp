@@ -11,8 +11,6 @@
 #include <limits>
 #include <utility>
 
-#include <hwy/cache_control.h>
-
 #include "cpu/simd-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -49,8 +47,7 @@ struct Fraction {
     Floats exact;
     Words fixed;  // Out of 65535, in the low 16 bits.
 
-    static HWY_INLINE Fraction of(Floats offset) {
-        const Floats exact = offset - hn::Floor(offset);
+    static HWY_INLINE Fraction of(Floats exact) {
         return {exact, hn::BitCast(du, hn::MulAdd(exact, splat(65535), splat(rounding_bias)))};
     }
 };
@@ -149,11 +146,8 @@ HWY_INLINE Reach reach_of(const Block& block) {
     return {-bounds[0], bounds[1], -bounds[2], bounds[3]};
 }
 
-/// Asks for the part of a row that a later block will need. The address need not be in the picture.
-HWY_INLINE void prefetch_ahead(const std::byte* pixels) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    hwy::Prefetch(reinterpret_cast<const std::byte*>(reinterpret_cast<std::uintptr_t>(pixels) + 256));
-}
+/// Asks for the part of a row that a later block will write.
+HWY_INLINE void prefetch_ahead(const std::byte* pixels) { prefetch(pixels, 256); }
 
 /// A source with what the inner loops need worked out.
 struct Reader {
@@ -162,6 +156,7 @@ struct Reader {
     int most_rows;  // That 30 bits of address can span.
     Size size;
     Edge edge;
+    Alpha alpha;
     double blank;
     double blank_alpha;
 
@@ -171,6 +166,7 @@ struct Reader {
           most_rows(static_cast<int>(0x4000'0000 / std::abs(stride))),
           size(source.image.size),
           edge(source.edge),
+          alpha(source.image.format.alpha),
           blank(source.blank),
           blank_alpha(source.blank_alpha) {}
 

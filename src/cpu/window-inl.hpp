@@ -38,24 +38,24 @@ public:
     HWY_INLINE WindowFetcher(const Reader& source, const Block& block, const Reach& reach)
         : x_start_(lane_numbers() + splat(fixed_point_bias - reach.least_x)),
           y_start_(splat(fixed_point_bias - reach.least_y)),
-          block_(block),
+          offsets_(*block.offsets),
           quads_((reach.most_y - reach.least_y + 5) / 4) {
         const int left = block.left + reach.least_x;
         const int top = block.top + reach.least_y;
         const int rows = block_height + 1 + reach.most_y - reach.least_y;
         if (source.contains(left, top, left + pixels_read, top + rows)) {
-            for (int row = 0; row < rows; ++row) {
-                rows_[row] = split(source.at<Pixel>(left, top + row));
-                prefetch_ahead(source.at<Pixel>(left, top + row));
-            }
+            for (int row = 0; row < rows; ++row) rows_[row] = split(source.at<Pixel>(left, top + row));
+        } else if (source.edge == Edge::clamp &&
+                   (Pixel::bytes == 3 ? std::max(left, 0) : 0) + pixels_read <= source.size.width) {
+            load_clamped(source, left, top, rows);
         } else {
             load_anywhere(source, left, top, rows);
         }
     }
 
     [[nodiscard]] HWY_INLINE Taps<Pixel> taps(std::ptrdiff_t pixel) const {
-        const Parity x = parity_of<0>(x_of(block_, pixel) + x_start_);
-        const Parity y = parity_of<4>(y_of(block_, pixel) + y_start_);
+        const Parity x = parity_of<0>(hn::Load(df, &offsets_.x[pixel]) + x_start_);
+        const Parity y = parity_of<4>(hn::Load(df, &offsets_.y[pixel]) + y_start_);
         const auto index = [](Ints column, Ints pair) HWY_ATTR {
             return hn::BitCast(du, hn::IfVecThenElse(hn::Set(di, lanes - 1), column, pair));
         };
@@ -70,18 +70,13 @@ public:
                 _mm512_mask2_permutex2var_epi32(rows[0].odd.raw, row.odd.raw, is_here.raw, rows[2].odd.raw);
         };
         const Row* rows = &rows_[static_cast<std::size_t>(pixel) / block_width];
-        auto is_even_left = hn::FirstN(di, lanes);
-        auto is_odd_left = is_even_left;
-        Ints last = hn::ShiftRight<13>(hn::BitCast(di, splat(fixed_point_bias))) - hn::Set(di, 1);
-        for (int quad = 1; quad < quads_; ++quad, rows += 4) {
-            last = last + hn::Set(di, 2 * lanes);
-            take(hn::AndNot(y.even > last, is_even_left), rows, even_row);
-            take(hn::AndNot(y.odd > last, is_odd_left), rows + 1, odd_row);
-            is_even_left = y.even > last;
-            is_odd_left = y.odd > last;
+        Ints quad = hn::ShiftRight<18>(hn::BitCast(di, splat(fixed_point_bias)));
+        const Ints even_quad = hn::ShiftRight<5>(y.even);
+        const Ints odd_quad = hn::ShiftRight<5>(y.odd);
+        for (int left = quads_; left > 0; --left, rows += 4, quad = quad + hn::Set(di, 1)) {
+            take(even_quad == quad, rows, even_row);
+            take(odd_quad == quad, rows + 1, odd_row);
         }
-        take(is_even_left, rows, even_row);
-        take(is_odd_left, rows + 1, odd_row);
         return {{even_row.even}, {even_row.odd}, {odd_row.even}, {odd_row.odd}, x.toward_odd, y.toward_odd};
     }
 
@@ -156,6 +151,25 @@ private:
                            hn::TableLookupBytes(hn::BitCast(db, in_fours), hn::LoadDup128(db, bytes.data())));
     }
 
+    /// Takes the nearest window that is in the picture, and repeats its outermost pixels. Triples are read
+    /// past their window, so theirs never holds the last column.
+    HWY_NOINLINE void load_clamped(const Reader& source, int left, int top, int rows) {
+        const int start = std::clamp(left, 0, source.size.width - pixels_read);
+        const auto order = [&](int parity) HWY_ATTR {
+            const Floats wanted = hn::MulAdd(lane_numbers(), splat(2), splat(left - start + parity));
+            const Ints column = to_ints(clamp(wanted, splat(0), splat(2 * lanes - 1)));
+            return hn::ShiftRight<1>(column) | hn::ShiftLeft<4>(column & hn::Set(di, 1));
+        };
+        const Ints even = order(0);
+        const Ints odd = order(1);
+        for (int row = 0; row < rows; ++row) {
+            const Row inside =
+                split(source.at<Pixel>(start, std::clamp(top + row, 0, source.size.height - 1)));
+            rows_[row] = {{_mm512_permutex2var_epi32(inside.even.raw, even.raw, inside.odd.raw)},
+                          {_mm512_permutex2var_epi32(inside.even.raw, odd.raw, inside.odd.raw)}};
+        }
+    }
+
     HWY_NOINLINE void load_anywhere(const Reader source, int left, int top, int rows) {
         std::array<std::array<std::byte, std::size_t{pixels_read} * Pixel::bytes>, most_rows> copies;
         for (int row = 0; row < rows; ++row)
@@ -166,7 +180,7 @@ private:
     std::array<Row, most_rows> rows_;
     Floats x_start_;
     Floats y_start_;
-    Block block_;
+    const OffsetBlock& offsets_;
     int quads_;
 };
 
