@@ -1,5 +1,5 @@
+// The commands, their options and their help.
 #include <algorithm>
-#include <cctype>
 
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
@@ -284,7 +284,9 @@ void add_backdrop(CLI::App& app) {
     });
 }
 
-int run(int argc, char** argv) {
+}  // namespace
+
+int run_command_line(int argc, char** argv) {
     CLI::App app("Flinch bends pictures, video and models with shock waves, maps and springs.", "flinch");
     app.set_version_flag("--version", "flinch " FLINCH_VERSION);
     app.require_subcommand(0, 1);
@@ -310,30 +312,4 @@ int run(int argc, char** argv) {
     return 2;
 }
 
-int fail(int status, const char* message) {
-    say(message);
-    return status;
-}
-
-}  // namespace
-
-void say(std::string message) {
-    // Messages quote names from files, which must not add lines or steer the terminal.
-    std::ranges::replace_if(message, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '?');
-    static_cast<void>(std::fprintf(stderr, "flinch: %s\n", message.c_str()));
-}
-
 }  // namespace flinch::cli
-
-int main(int argc, char** argv) {
-    using namespace flinch::cli;
-    try {
-        return run(argc, argv);
-    } catch (const UsageError& error) {
-        return fail(2, error.what());
-    } catch (const std::bad_alloc&) {
-        return fail(1, "out of memory");
-    } catch (const std::exception& error) {
-        return fail(1, error.what());
-    }
-}

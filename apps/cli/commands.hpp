@@ -53,6 +53,9 @@ void export_field(const FieldOptions& options);
 void bench(const BenchOptions& options);
 void print_effects(bool as_markdown);
 
+/// Runs the command that the arguments name, or prints help, and gives the exit status.
+int run_command_line(int argc, char** argv);
+
 /// Prints one line on standard error.
 void say(std::string message);
 
