@@ -2,14 +2,8 @@
 if(EMSCRIPTEN)
   include(${PROJECT_SOURCE_DIR}/cmake/emscripten.cmake)
 else()
-  find_package(hwy 1.0.3 REQUIRED)
-  find_package(nlohmann_json 3.11 REQUIRED)
-  find_package(glm REQUIRED)
-  find_package(Threads REQUIRED)
-  find_path(gles_headers GLES3/gl32.h REQUIRED DOC "Khronos' headers. No GL library is linked.")
-  set(linked hwy::hwy Threads::Threads)
-  target_include_directories(flinch_objects SYSTEM PRIVATE ${gles_headers})
-  target_link_libraries(flinch_objects PRIVATE ${linked} glm::glm nlohmann_json::nlohmann_json)
+  include(${PROJECT_SOURCE_DIR}/cmake/dependencies.cmake)
+  target_link_libraries(flinch_objects PRIVATE flinch_dependencies ${linked})
 endif()
 
 function(flinch_add_library target alias kind)
@@ -29,13 +23,15 @@ if(FLINCH_BUILD_SHARED)
   set_target_properties(flinch_shared PROPERTIES
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
-    WINDOWS_EXPORT_ALL_SYMBOLS ON
-    ARCHIVE_OUTPUT_NAME flinch-import)
+    WINDOWS_EXPORT_ALL_SYMBOLS ON)
+  if(WIN32 AND NOT MINGW)
+    set_target_properties(flinch_shared PROPERTIES ARCHIVE_OUTPUT_NAME flinch-import)  # flinch.lib is the static one.
+  endif()
   if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     target_link_options(flinch_shared PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
   endif()
 endif()
 
-if(NOT EMSCRIPTEN)
+if(FLINCH_INSTALL AND NOT EMSCRIPTEN)
   include(${PROJECT_SOURCE_DIR}/cmake/install.cmake)
 endif()

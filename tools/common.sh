@@ -1,8 +1,9 @@
 # shellcheck shell=bash disable=SC2034
 # Package lists and build steps for ./dev and the release checks. Source it from the checkout's root.
 
-build_packages=(g++ cmake ninja-build pkg-config libhwy-dev nlohmann-json3-dev libglm-dev libfmt-dev libcli11-dev
-    libvips-dev libassimp-dev libtiff-dev libopenexr-dev zlib1g-dev libepoxy-dev libegl-dev libgles-dev libegl-mesa0 libgles2 libgl1-mesa-dri libgl1 libglx-mesa0
+library_packages=(g++ cmake ninja-build libhwy-dev nlohmann-json3-dev libglm-dev libgles-dev)
+build_packages=("${library_packages[@]}" pkg-config libfmt-dev libcli11-dev dpkg-dev file
+    libvips-dev libassimp-dev libtiff-dev libopenexr-dev zlib1g-dev libepoxy-dev libegl-dev libegl-mesa0 libgles2 libgl1-mesa-dri libgl1 libglx-mesa0
     libsdl2-dev libimgui-dev libstb-dev libfontconfig-dev
     libavformat-dev libavcodec-dev libavutil-dev libswscale-dev libswresample-dev frei0r-plugins-dev)
 test_packages=(libgtest-dev libgmock-dev libx11-dev xvfb xauth xdotool ffmpeg melt libxml2-utils chromium)
@@ -10,6 +11,15 @@ peer_packages=(libopencv-imgproc-dev)
 format_packages=(clang-format-19 git)
 lint_packages=(clang-tidy-22 eslint shellcheck)
 web_packages=(emscripten)
+
+fail() {
+    echo "dev: $1" >&2
+    exit 1
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
 
 # Installs what is missing where apt can, and elsewhere names it.
 need() {
@@ -24,11 +34,9 @@ need() {
     ((${#missing[@]} > 0)) || return 0
 
     echo "Installing ${missing[*]}"
-    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
-    ((EUID == 0)) || apt=(sudo "${apt[@]}")
+    local apt=(as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
     if ! { "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends "${missing[@]}" > /dev/null; }; then
-        echo "dev: these packages are missing, and could not be installed: ${missing[*]}" >&2
-        exit 1
+        fail "these packages are missing, and could not be installed: ${missing[*]}"
     fi
 }
 
@@ -40,4 +48,11 @@ configure() {
 # Ninja's default of two more jobs than cores can exhaust memory.
 compile() {
     cmake --build "$@" --parallel "$(getconf _NPROCESSORS_ONLN)"
+}
+
+# The lines of a sources.list for the mirrors from which this machine gets Debian 12, with the main one first.
+debian_sources() {
+    # shellcheck disable=SC2016  # These are apt's variables.
+    apt-get indextargets --format 'deb $(REPO_URI) $(CODENAME) main' 'Origin: Debian' 'Component: main' |
+        sort --unique --key 3,3 | grep ' bookworm' || fail "apt knows no mirror of Debian 12; try apt-get update"
 }

@@ -1,10 +1,13 @@
 cmake_minimum_required(VERSION 3.22)
 project(game C)  # As a C game would have it. The package turns C++ on.
-find_package(flinch 0.1 REQUIRED)
+
+add_executable(game game.c)
+include(manual.cmake)
+
+add_executable(game_shared game.c)
+target_link_libraries(game_shared PRIVATE flinch::shared)
 
 foreach(library flinch shared)
-  foreach(language c cpp)
-    add_executable(game_${language}_${library} game.${language})
-    target_link_libraries(game_${language}_${library} PRIVATE flinch::${library})
-  endforeach()
+  add_executable(game_cpp_${library} game.cpp)
+  target_link_libraries(game_cpp_${library} PRIVATE flinch::${library})
 endforeach()
