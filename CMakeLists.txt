@@ -16,6 +16,12 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
   set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+else()
+  # Settings that games often make for all their code. Fast maths would drop the checks for NaN.
+  set(CMAKE_UNITY_BUILD OFF)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
+    add_compile_options(-fno-fast-math -fexceptions)
+  endif()
 endif()
 
 set(CMAKE_CXX_STANDARD 20)
@@ -28,10 +34,18 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict -Wno-stringop-overflow)  # False alarms in std::string and std::visit.
 endif()
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  add_compile_options(-Wa,-muse-unaligned-vector-move)  # g++ does not align the stack for AVX on Windows.
+endif()
 
 # The kernels keep vectors in arrays and structs, so SVE and RVV use NEON or plain code instead. SSSE3 would
 # serve only processors from before 2010.
 set(flinch_instruction_sets "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3)")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm)")
+  # That leaves only NEON, so this turns off Highway's choice at run time. With it on, Highway asks for AES, which a Raspberry
+  # Pi 4 lacks, and g++ cannot make an array of vectors.
+  list(APPEND flinch_instruction_sets TOOLCHAIN_MISS_SYS_AUXV_H)
+endif()
 
 include(GNUInstallDirs)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)  # All but the library, whose component is `library`.

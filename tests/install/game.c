@@ -1,3 +1,4 @@
+#include <math.h>
 #include <string.h>
 
 #include <flinch/flinch.h>
@@ -13,12 +14,12 @@ int main(void) {
 
     flinch_scene* scene = flinch_scene_new();
     flinch_cpu* cpu = flinch_cpu_new(0);
+    const int refuses_nan = flinch_scene_emit_at(scene, NULL, NAN, 32, NULL) != FLINCH_OK;
     flinch_scene_emit_at(scene, NULL, 32, 32, NULL);
     flinch_scene_advance(scene, 0.3);
     const flinch_status status = flinch_cpu_render(cpu, scene, &source, &target, NULL);
     flinch_cpu_free(cpu);
     flinch_scene_free(scene);
-    return status == FLINCH_OK && memcmp(before, after, SIDE) == 0 && memcmp(before, after, sizeof after) != 0
-               ? 0
-               : 1;
+    const int is_bent = memcmp(before, after, SIDE) == 0 && memcmp(before, after, sizeof after) != 0;
+    return refuses_nan && status == FLINCH_OK && is_bent ? 0 : 1;
 }
