@@ -34,7 +34,8 @@ else()
   flinch_fetch(highway . https://github.com/google/highway/archive/refs/tags/1.0.3.tar.gz
     566fc77315878473d9a6bd815f7de78c73734acdcb745c3dde8579560ac5440e)
   # The choice of instruction set is all that is not in headers. It becomes part of the library.
-  target_sources(flinch_objects PRIVATE ${flinch_highway_SOURCE_DIR}/hwy/targets.cc)
+  target_sources(flinch_objects PRIVATE
+    ${flinch_highway_SOURCE_DIR}/hwy/per_target.cc ${flinch_highway_SOURCE_DIR}/hwy/targets.cc)
 endif()
 
 flinch_find(nlohmann_json::nlohmann_json nlohmann_json 3.11)
