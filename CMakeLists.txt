@@ -45,6 +45,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm)")
   # That leaves only NEON, so this turns off Highway's choice at run time. With it on, Highway asks for AES, which a Raspberry
   # Pi 4 lacks, and g++ cannot make an array of vectors.
   list(APPEND flinch_instruction_sets TOOLCHAIN_MISS_SYS_AUXV_H)
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-psabi>)  # Notes on how g++ 9 passed pairs.
 endif()
 
 include(GNUInstallDirs)
