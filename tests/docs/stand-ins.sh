@@ -18,9 +18,10 @@ build/bin/flinch() { flinch "$@"; }
 ffmpeg() { command ffmpeg -y "$@"; }  # It would ask before replacing a file.
 ffplay() { ffmpeg -i "$@" -f null -; }
 
-# CI and the release checks run these for real.
+# Other suites and the release checks run these for real.
 ./dev() { grep -q "^command_$1()" "$checkout/dev"; }
 cpack() { :; }
+melt() { :; }
 npm() { :; }
 sudo() { :; }
 
