@@ -53,6 +53,7 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)  # All but the library, whose 
 add_subdirectory(src)
 
 if(PROJECT_IS_TOP_LEVEL)
+  add_custom_target(layers ALL ${CMAKE_COMMAND} -Droot=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/layers.cmake)
   add_subdirectory(hosts/web EXCLUDE_FROM_ALL)
 endif()
 

@@ -35,7 +35,7 @@ void print_surface_peers() {
     const headless::GlContext context;
     const headless::RenderTexture canvas({800, 800});
     for (const std::uint32_t side : {8, 256, 1582}) {
-        const double peer_ms = std::stod(run(fmt::format("node three_peer.mjs {}", side)));
+        const double peer_ms = std::stod(run(fmt::format("node ../bench/three_peer.js {}", side)));
         for (const auto& [name, effect] : effects) {
             Scene scene;
             scene.add(effect).value();

@@ -9,8 +9,8 @@ build_packages=("${library_packages[@]}" pkg-config libfmt-dev libcli11-dev dpkg
 test_packages=(libgtest-dev libgmock-dev libx11-dev xvfb xauth xdotool ffmpeg melt libxml2-utils chromium)
 peer_packages=(libopencv-imgproc-dev)
 format_packages=(clang-format-19 git)
-lint_packages=(clang-tidy-22 eslint shellcheck)
-web_packages=(emscripten)
+lint_packages=(clang-tidy-22 shellcheck)
+web_packages=(emscripten binaryen)
 
 fail() {
     echo "dev: $1" >&2
@@ -48,6 +48,13 @@ configure() {
 # Ninja's default of two more jobs than cores can exhaust memory.
 compile() {
     cmake --build "$@" --parallel "$(getconf _NPROCESSORS_ONLN)"
+}
+
+configure_wasm() {
+    need "${library_packages[@]}" "${web_packages[@]}"
+    export NODE_PATH=/usr/share/nodejs  # For Emscripten's own scripts.
+    configure "$1" -DFLINCH_BUILD_APPS=OFF -DFLINCH_BUILD_SHARED=OFF \
+        -DCMAKE_TOOLCHAIN_FILE="$(em-config EMSCRIPTEN_ROOT)/cmake/Modules/Platform/Emscripten.cmake"
 }
 
 # The lines of a sources.list for the mirrors from which this machine gets Debian 12, with the main one first.

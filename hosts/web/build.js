@@ -25,8 +25,10 @@ const inlineModules = {
   setup(build) {
     build.onLoad({ filter: /(attach|full)\.ts$/ }, ({ path: file }) => ({
       loader: "ts",
-      contents: read(file).replace(/new URL\("\.\/(\w+\.wasm)", import\.meta\.url\)/, (_, name) =>
-        `new URL("data:application/wasm;base64,${fs.readFileSync(path.join(modules, name), "base64")}")`),
+      contents: read(file).replace(
+        /new URL\("\.\/(\w+\.wasm)", import\.meta\.url\)/,
+        (_, name) => `new URL("data:application/wasm;base64,${fs.readFileSync(path.join(modules, name), "base64")}")`,
+      ),
     }));
   },
 };
@@ -50,11 +52,17 @@ const bundle = (to, plugins) =>
 
 /** The licences of the libraries that went into the bundles. */
 function notices({ inputs }) {
-  const libraries = new Set(Object.keys(inputs).map((file) => /node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0]).filter(Boolean));
-  return [...libraries].map((library) => {
-    const licence = fs.readdirSync(path.join(root, library)).find((file) => /^licen[cs]e/i.test(file));
-    return `${path.relative("node_modules", library)}\n\n${read(root, library, licence)}`;
-  }).join("\n\n");
+  const libraries = new Set(
+    Object.keys(inputs)
+      .map((file) => /node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0])
+      .filter(Boolean),
+  );
+  return [...libraries]
+    .map((library) => {
+      const licence = fs.readdirSync(path.join(root, library)).find((file) => /^licen[cs]e/i.test(file));
+      return `${path.relative("node_modules", library)}\n\n${read(root, library, licence)}`;
+    })
+    .join("\n\n");
 }
 
 fs.rmSync(out, { recursive: true, force: true });
@@ -63,11 +71,18 @@ write(path.join(here, "src/generated/parameters.ts"), parameterTypes(JSON.parse(
 write(path.join(folder, "parameters.json"), table);
 
 const [{ metafile }] = await Promise.all([bundle("dist", []), bundle("inline", [inlineModules])]);
-for (const name of ["pictures.wasm", "full.wasm"]) fs.copyFileSync(path.join(modules, name), path.join(folder, "dist", name));
-execFileSync("npx", ["tsc", "--project", here, "--outDir", path.join(folder, "types")], { cwd: root, stdio: "inherit" });
+for (const name of ["pictures.wasm", "full.wasm"])
+  fs.copyFileSync(path.join(modules, name), path.join(folder, "dist", name));
+execFileSync("npx", ["tsc", "--project", here, "--outDir", path.join(folder, "types")], {
+  cwd: root,
+  stdio: "inherit",
+});
 
 const version = /project\(flinch VERSION (\S+)/.exec(read(root, "CMakeLists.txt"))[1];
-write(path.join(folder, "package.json"), JSON.stringify({ ...JSON.parse(read(here, "package.json")), version }, null, 2));
+write(
+  path.join(folder, "package.json"),
+  JSON.stringify({ ...JSON.parse(read(here, "package.json")), version }, null, 2),
+);
 write(path.join(folder, "NOTICES"), notices(metafile));
 write(path.join(folder, "LICENSE"), read(root, "LICENSE"));
 write(path.join(folder, "README.md"), read(root, "docs/web.md"));

@@ -11,14 +11,24 @@ const found = (pattern) => [...all.matchAll(pattern)].map((match) => match[1]);
 // The core sets uniforms by name. A variable may also share its name with a swizzle or one of GLSL's functions.
 const type = String.raw`\b(?:float|u?int|bool|void|[iub]?vec\d|mat\d|Ring|Field)`;
 const functions = new Set(found(new RegExp(String.raw`${type} (\w+)\(`, "g")));
-const kept = new Set(["main", ...found(/uniform [\w ]* (\w+)/g), ...found(/(\w+)\(/g).filter((name) => !functions.has(name))]);
-const declared = new Set(found(new RegExp(String.raw`${type} (\w+)`, "g")).filter((name) => !kept.has(name) && !/^([xyzw]+|[rgba]+|[stpq]+)$/.test(name)));
+const kept = new Set([
+  "main",
+  ...found(/uniform [\w ]* (\w+)/g),
+  ...found(/(\w+)\(/g).filter((name) => !functions.has(name)),
+]);
+const declared = new Set(
+  found(new RegExp(String.raw`${type} (\w+)`, "g")).filter(
+    (name) => !kept.has(name) && !/^([xyzw]+|[rgba]+|[stpq]+)$/.test(name),
+  ),
+);
 
 // The commonest get one letter.
 const uses = found(/(\w+)/g);
 const count = (name) => uses.filter((use) => use === name).length;
 const letters = [..."cdefhijklmnouvABCDEFGHIJKLMNOPQRSTUVWXYZ"];
-const spare = [...letters, ...letters.slice(14).flatMap((first) => letters.map((second) => first + second))].filter((name) => declared.has(name) || !uses.includes(name));
+const spare = [...letters, ...letters.slice(14).flatMap((first) => letters.map((second) => first + second))].filter(
+  (name) => declared.has(name) || !uses.includes(name),
+);
 const short = new Map([...declared].sort((a, b) => count(b) - count(a)).map((name, i) => [name, spare[i]]));
 
 const minify = (source) =>
@@ -26,10 +36,18 @@ const minify = (source) =>
     .replace(/\w+/g, (name) => short.get(name) ?? name)
     .replace(/(\d\.)0\b/g, "$1")
     .split("\n")
-    .map((line) => line.trim().replace(/ *([^\w ]) */g, "$1").replace(/^#.*/, "\n$&\n"))
+    .map((line) =>
+      line
+        .trim()
+        .replace(/ *([^\w ]) */g, "$1")
+        .replace(/^#.*/, "\n$&\n"),
+    )
     .join("")
     .replace(/\n+/g, "\n");
 
-const constants = files.map((file, i) => `inline constexpr const char* ${path.basename(file, ".glsl").replace(".", "_")} = R"glsl(${minify(sources[i])})glsl";\n`);
+const constants = files.map(
+  (file, i) =>
+    `inline constexpr const char* ${path.basename(file, ".glsl").replace(".", "_")} = R"glsl(${minify(sources[i])})glsl";\n`,
+);
 fs.mkdirSync(path.dirname(header), { recursive: true });
 fs.writeFileSync(header, `#pragma once\nnamespace flinch::gl::shaders {\n${constants.join("")}}\n`);

@@ -13,3 +13,4 @@
 #include <flinch/scene.hpp>
 #include <flinch/spring.hpp>
 #include <flinch/surface.hpp>
+#include <flinch/yuv.hpp>

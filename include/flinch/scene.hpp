@@ -63,7 +63,7 @@ public:
 
     /// Null once the effect has retired. The pointer lasts until the scene next changes.
     [[nodiscard]] const Effect* find(EffectId id) const;
-    [[nodiscard]] std::span<const Entry> effects() const { return entries_; }
+    [[nodiscard]] std::span<const Entry> effects() const;
 
     /// Moves the clock on, and drops the effects that have finished. In a loop, none does.
     Status advance(double seconds);
@@ -95,7 +95,7 @@ public:
     [[nodiscard]] double poster_time(Size frame) const;
 
 private:
-    std::vector<Entry> entries_;  // In order of id.
+    std::vector<Entry> entries_;  // In order of id. Those with none, at the front, were removed.
     Settings settings_;
     double time_ = 0;
     double load_ = 0;  // The most effects, drops and laps that can be live at once.

@@ -15,7 +15,7 @@ namespace {
 auto locate(auto& entries, EffectId id) {
     const auto entry =
         std::partition_point(entries.begin(), entries.end(), [&](const auto& e) { return e.id < id; });
-    return entry != entries.end() && entry->id == id ? entry : entries.end();
+    return id != EffectId{} && entry != entries.end() && entry->id == id ? entry : entries.end();
 }
 
 EffectId new_id() {
@@ -67,8 +67,23 @@ Status Scene::remove(EffectId id) {
     const auto entry = locate(entries_, id);
     if (entry == entries_.end()) return stale_handle();
     load_ -= load_of(entry->effect, settings_);
-    entries_.erase(entry);
+    // The nearer end closes the gap, so that neither the oldest nor the newest costs a pass over the rest.
+    const auto first = entries_.end() - std::ssize(effects());
+    if (entries_.end() - entry <= entry - first) {
+        entries_.erase(entry);
+        return {};
+    }
+    std::move_backward(first, entry, entry + 1);
+    *first = {};
+    if (2 * effects().size() < entries_.size()) entries_.erase(entries_.begin(), first + 1);
     return {};
+}
+
+std::span<const Scene::Entry> Scene::effects() const {
+    const auto is_removed = [](const Entry& entry) { return entry.id == EffectId{}; };
+    const auto removed =
+        std::partition_point(entries_.begin(), entries_.end(), is_removed) - entries_.begin();
+    return std::span(entries_).subspan(static_cast<std::size_t>(removed));
 }
 
 void Scene::clear() {
@@ -86,6 +101,7 @@ Status Scene::advance(double seconds) {
     if (auto status = seek(time_ + seconds); !status) return status;
     if (settings_.loop) return {};
     std::erase_if(entries_, [&](const Entry& entry) {
+        if (entry.id == EffectId{}) return true;
         const Timing timing = timing_of(entry.effect);
         const bool has_ended = time_ - timing.start >= timing.life.ends;
         if (has_ended) load_ -= load_of(entry.effect, settings_);
@@ -103,7 +119,7 @@ Status Scene::seek(double time) {
 Status Scene::set_settings(const Settings& settings) {
     if (auto status = validate(settings); !status) return status;
     double load = 0;
-    for (const Entry& entry : entries_) load += load_of(entry.effect, settings);
+    for (const Entry& entry : effects()) load += load_of(entry.effect, settings);
     if (auto status = check_load(load); !status) return status.error().within("loop");
     settings_ = settings;
     load_ = load;
@@ -111,7 +127,7 @@ Status Scene::set_settings(const Settings& settings) {
 }
 
 bool Scene::is_idle() const {
-    return std::none_of(entries_.begin(), entries_.end(), [&](const Entry& entry) {
+    return std::none_of(effects().begin(), effects().end(), [&](const Entry& entry) {
         bool is_live = false;
         for_each_moment(entry.effect, time_, settings_, [&](Moment) { is_live = true; });
         return is_live && settings_.intensity != 0 && !std::holds_alternative<Turn>(entry.effect);
@@ -121,7 +137,7 @@ bool Scene::is_idle() const {
 double Scene::time_to_change() const {
     double least = for_ever;
     if (settings_.intensity == 0) return least;
-    for (const Entry& entry : entries_) {
+    for (const Entry& entry : effects()) {
         const auto [start, life, strength] = timing_of(entry.effect);
         const double age = time_ - start;
         if (settings_.loop) {
@@ -144,14 +160,14 @@ bool Scene::changes_color() const {
         return false;
     };
     return settings_.light.strength != 0 || settings_.dispersion != 0 ||
-           std::any_of(entries_.begin(), entries_.end(),
+           std::any_of(effects().begin(), effects().end(),
                        [&](const Entry& entry) { return std::visit(has_color, entry.effect); });
 }
 
 std::optional<double> Scene::end_time() const {
     if (settings_.loop) return settings_.loop;
     std::optional<double> last;
-    for (const Entry& entry : entries_) {
+    for (const Entry& entry : effects()) {
         const double end = start_of(entry.effect) + lifetime_of(entry.effect).settles;
         if (std::isfinite(end)) last = std::max(end, last.value_or(end));
     }
@@ -159,9 +175,9 @@ std::optional<double> Scene::end_time() const {
 }
 
 double Scene::settle_time() const {
-    if (settings_.loop && !entries_.empty()) return for_ever;
+    if (settings_.loop && !effects().empty()) return for_ever;
     double last = 0;
-    for (const Entry& entry : entries_)
+    for (const Entry& entry : effects())
         last = std::max(last, start_of(entry.effect) + lifetime_of(entry.effect).settles);
     return last;
 }

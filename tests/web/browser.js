@@ -13,7 +13,13 @@ export function launch(...flags) {
   });
 }
 
-const types = { ".html": "text/html", ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+const types = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".mjs": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
 
 /** `mounts` lists pairs of a URL's start and a folder. A URL with ?cors may be read from any origin. */
 export async function serve(mounts) {

@@ -3,9 +3,25 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 
-import { activity, assertAlike, assertUnlike, checkout, errorOf, file, flinch, line, pageTest, paint, readPng, rendered, shareOver, swipe } from "./support.js";
+import {
+  activity,
+  assertAlike,
+  assertUnlike,
+  checkout,
+  errorOf,
+  file,
+  flinch,
+  line,
+  pageTest,
+  paint,
+  readPng,
+  rendered,
+  shareOver,
+  swipe,
+} from "./support.js";
 
-const script = '<script type="module" src="/lib/flinch-fx/elements.js"></script><style>flinch-picture, flinch-springy { display: block; width: 320px }</style>';
+const script =
+  '<script type="module" src="/lib/flinch-fx/elements.js"></script><style>flinch-picture, flinch-springy { display: block; width: 320px }</style>';
 const tall = '<div style="height: 3000px"></div>';
 const city = readPng("city.png");
 const phone = { hasTouch: true, isMobile: true, viewport: { width: 400, height: 400 } };
@@ -30,18 +46,26 @@ async function pen(page, x, y) {
   }
 }
 
-const picture = (attributes = "") => `${script}<flinch-picture src="city.png" alt="A city" ${attributes}></flinch-picture>${tall}`;
+const picture = (attributes = "") =>
+  `${script}<flinch-picture src="city.png" alt="A city" ${attributes}></flinch-picture>${tall}`;
 const ripple = (center) => rendered("city.png", { effects: [{ type: "ripple", center }] }, 0.5);
 
 pageTest("a picture ripples once for a click, a tap or a pen", picture(), phone, async (page) => {
   await ready(page);
-  for (const press of [() => page.mouse.click(90, 120), () => page.touchscreen.tap(90, 120), () => pen(page, 90, 120)]) {
+  for (const press of [
+    () => page.mouse.click(90, 120),
+    () => page.touchscreen.tap(90, 120),
+    () => pen(page, 90, 120),
+  ]) {
     await press();
     await page.waitForFunction(() => !fx.isIdle, null, { polling: 10 });
     assertAlike(await lookAfter(page, 0.5), ripple([90, 120]), 3);
     assertAlike(await lookAfter(page, 5), city);
   }
-  assert.deepEqual(page.requests.filter((url) => /full|glb|png-/.test(url)), []);
+  assert.deepEqual(
+    page.requests.filter((url) => /full|glb|png-/.test(url)),
+    [],
+  );
 });
 
 pageTest("a finger that scrolls the page leaves a picture alone", picture(), phone, async (page) => {
@@ -53,7 +77,10 @@ pageTest("a finger that scrolls the page leaves a picture alone", picture(), pho
 pageTest("a picture is focusable, labelled and works from the keys", picture('style="outline: 0"'), async (page) => {
   await ready(page);
   await page.keyboard.press("Tab");
-  assert.equal(await page.getByRole("button", { name: "A city" }).evaluate((found) => found === document.activeElement), true);
+  assert.equal(
+    await page.getByRole("button", { name: "A city" }).evaluate((found) => found === document.activeElement),
+    true,
+  );
   for (const key of ["Enter", "Space"]) {
     await page.keyboard.press(key);
     assertAlike(await lookAfter(page, 0.5), ripple(["50%", "50%"]), 3);
@@ -61,36 +88,61 @@ pageTest("a picture is focusable, labelled and works from the keys", picture('st
   }
 });
 
-pageTest("effect is a type, a preset or JSON, and trigger can be the pointer's way", picture('effect="sonar" trigger="hover"'), { expectsConsole: /did you mean/ }, async (page) => {
-  const set = (effect) => page.evaluate((given) => (fx.clear(), (element.effect = given), element.ready.then(() => 0)), effect);
-  await ready(page);
-  await page.mouse.move(100, 100);
-  await page.mouse.move(102, 100);
-  assertAlike(await lookAfter(page, 0.5), rendered("city.png", { effects: [{ type: "shockwave", preset: "sonar", center: [100, 100], strength: 0.4 }] }, 0.5), 3);
+pageTest(
+  "effect is a type, a preset or JSON, and trigger can be the pointer's way",
+  picture('effect="sonar" trigger="hover"'),
+  { expectsConsole: /did you mean/ },
+  async (page) => {
+    const set = (effect) =>
+      page.evaluate((given) => (fx.clear(), (element.effect = given), element.ready.then(() => 0)), effect);
+    await ready(page);
+    await page.mouse.move(100, 100);
+    await page.mouse.move(102, 100);
+    assertAlike(
+      await lookAfter(page, 0.5),
+      rendered(
+        "city.png",
+        { effects: [{ type: "shockwave", preset: "sonar", center: [100, 100], strength: 0.4 }] },
+        0.5,
+      ),
+      3,
+    );
 
-  await set({ type: "bulge", radius: 50 });
-  await page.mouse.move(60, 60);
-  await page.mouse.move(200, 120);
-  assertAlike(await lookAfter(page, 5), rendered("city.png", { effects: [{ type: "bulge", radius: 50, center: [200, 120] }] }, 0), 3);
-  await page.mouse.move(400, 300);
-  assertAlike(await lookAfter(page, 5), city);
+    await set({ type: "bulge", radius: 50 });
+    await page.mouse.move(60, 60);
+    await page.mouse.move(200, 120);
+    assertAlike(
+      await lookAfter(page, 5),
+      rendered("city.png", { effects: [{ type: "bulge", radius: 50, center: [200, 120] }] }, 0),
+      3,
+    );
+    await page.mouse.move(400, 300);
+    assertAlike(await lookAfter(page, 5), city);
 
-  await set("haze");
-  assertAlike(await lookAfter(page, 0.5), rendered("city.png", { effects: [{ type: "haze" }] }, 0.5), 3);
-  assert.match(await errorOf(page, () => ((element.effect = "riple"), element.ready)), /did you mean "ripple"/);
-  assertAlike(await lookAfter(page, 0), city);
-});
+    await set("haze");
+    assertAlike(await lookAfter(page, 0.5), rendered("city.png", { effects: [{ type: "haze" }] }, 0.5), 3);
+    assert.match(await errorOf(page, () => ((element.effect = "riple"), element.ready)), /did you mean "ripple"/);
+    assertAlike(await lookAfter(page, 0), city);
+  },
+);
 
-pageTest("a picture may be a child, plays a scene, and frees itself when removed", `${script}<flinch-picture scene="/scenes/haze.json"><img src="city.png" style="display: block"></flinch-picture>`, async (page) => {
-  await ready(page);
-  await page.evaluate(() => (fx.time = 0.5));
-  assertAlike(await lookAfter(page, 0), rendered("city.png", path.join(checkout, "scenes/haze.json"), 0.5), 3);
-  await page.evaluate(() => (fx.paused = false, element.remove()));
-  assert.equal(await activity(page), 0);
-  assert.deepEqual(await page.evaluate(() => [element.children.length, seen.contexts.map((gl) => gl.isContextLost())]), [1, [true]]);
-  await page.evaluate(() => void document.body.append(element));
-  assert.ok((await ready(page, false), await activity(page)) > 0);
-});
+pageTest(
+  "a picture may be a child, plays a scene, and frees itself when removed",
+  `${script}<flinch-picture scene="/scenes/haze.json"><img src="city.png" style="display: block"></flinch-picture>`,
+  async (page) => {
+    await ready(page);
+    await page.evaluate(() => (fx.time = 0.5));
+    assertAlike(await lookAfter(page, 0), rendered("city.png", path.join(checkout, "scenes/haze.json"), 0.5), 3);
+    await page.evaluate(() => ((fx.paused = false), element.remove()));
+    assert.equal(await activity(page), 0);
+    assert.deepEqual(
+      await page.evaluate(() => [element.children.length, seen.contexts.map((gl) => gl.isContextLost())]),
+      [1, [true]],
+    );
+    await page.evaluate(() => void document.body.append(element));
+    assert.ok((await ready(page, false), await activity(page)) > 0);
+  },
+);
 
 const springy = (attributes = "") => `${script}<flinch-springy ${attributes}></flinch-springy>${tall}`;
 
@@ -106,55 +158,99 @@ function modelOnWhite(model, scene, time, ...options) {
 
 /** The rows and the columns that are not white, counted from the first to the last. */
 function extentOf({ width, data }) {
-  const shown = Array.from({ length: data.length / 4 }, (_, i) => i).filter((i) => data[4 * i] + data[4 * i + 1] + data[4 * i + 2] < 700);
+  const shown = Array.from({ length: data.length / 4 }, (_, i) => i).filter(
+    (i) => data[4 * i] + data[4 * i + 1] + data[4 * i + 2] < 700,
+  );
   const span = (places) => places.reduce((a, b) => Math.max(a, b)) - places.reduce((a, b) => Math.min(a, b));
   return { width: span(shown.map((i) => i % width)), height: span(shown.map((i) => Math.floor(i / width))) };
 }
 
-const pulled = { effects: [{ type: "springy", direction: [1, 1, 0], pull: "20%" }, { type: "turn", angle: 25 }] };
+const pulled = {
+  effects: [
+    { type: "springy", direction: [1, 1, 0], pull: "20%" },
+    { type: "turn", angle: 25 },
+  ],
+};
 const withScene = `scene='${JSON.stringify(pulled)}'`;
 
-pageTest("a built-in shape, vertex arrays and a GLB match the command line", springy(`shape="sphere" texture="city.png" ${withScene}`), async (page) => {
-  const change = (properties) => page.evaluate((given) => Object.assign(element, given).ready.then(() => 0), properties);
-  await ready(page);
-  assertAlike(await lookAfter(page, 0.02), modelOnWhite("builtin:sphere", pulled, 0.02, "--texture", "city.png"), 16, 0.01);
-  assert.deepEqual(page.requests.filter((url) => /glb/.test(url)), []);
+pageTest(
+  "a built-in shape, vertex arrays and a GLB match the command line",
+  springy(`shape="sphere" texture="city.png" ${withScene}`),
+  async (page) => {
+    const change = (properties) =>
+      page.evaluate((given) => Object.assign(element, given).ready.then(() => 0), properties);
+    await ready(page);
+    assertAlike(
+      await lookAfter(page, 0.02),
+      modelOnWhite("builtin:sphere", pulled, 0.02, "--texture", "city.png"),
+      16,
+      0.01,
+    );
+    assert.deepEqual(
+      page.requests.filter((url) => /glb/.test(url)),
+      [],
+    );
 
-  const model = file("glb");
-  flinch("render", "builtin:cube", "-o", model);
-  await change({ model, texture: null });
-  assertAlike(await lookAfter(page, 0.02), modelOnWhite(model, pulled, 0.02), 16, 0.01);
+    const model = file("glb");
+    flinch("render", "builtin:cube", "-o", model);
+    await change({ model, texture: null });
+    assertAlike(await lookAfter(page, 0.02), modelOnWhite(model, pulled, 0.02), 16, 0.01);
 
-  const pyramid = file("obj", "v -1 0 1\nv 1 0 1\nv 0 0 -1\nv 0 1.5 0\nf 1 2 4\nf 2 3 4\nf 3 1 4\nf 1 3 2\n");
-  await change({ texture: "city.png", mesh: { positions: [-1, 0, 1, 1, 0, 1, 0, 0, -1, 0, 1.5, 0], indices: [0, 1, 3, 1, 2, 3, 2, 0, 3, 0, 2, 1] } });
-  assertAlike(await lookAfter(page, 0.02), modelOnWhite(pyramid, pulled, 0.02, "--texture", "city.png"), 16, 0.01);
-});
+    const pyramid = file("obj", "v -1 0 1\nv 1 0 1\nv 0 0 -1\nv 0 1.5 0\nf 1 2 4\nf 2 3 4\nf 3 1 4\nf 1 3 2\n");
+    await change({
+      texture: "city.png",
+      mesh: { positions: [-1, 0, 1, 1, 0, 1, 0, 0, -1, 0, 1.5, 0], indices: [0, 1, 3, 1, 2, 3, 2, 0, 3, 0, 2, 1] },
+    });
+    assertAlike(await lookAfter(page, 0.02), modelOnWhite(pyramid, pulled, 0.02, "--texture", "city.png"), 16, 0.01);
+  },
+);
 
 const samples = path.join(process.env.FLINCH_SAMPLES ?? path.join(checkout, "../shared/samples"));
-const models = fs.existsSync(samples) ? fs.readdirSync(samples, { recursive: true }).filter((name) => /\.glb$/.test(name)) : [];
-pageTest("the public GLB samples match the command line", springy(`scene='{}'`), { skip: !models.length && "no samples" }, async (page) => {
-  await ready(page);
-  for (const name of models) {
-    const model = file("glb", fs.readFileSync(path.join(samples, name)));
-    await page.evaluate((given) => Object.assign(element, { model: given }).ready.then(() => 0), model);
-    assert.ok(shareOver(await lookAfter(page, 0), modelOnWhite(model, {}, 0), 24) < 0.02, name);
-  }
-});
+const models = fs.existsSync(samples)
+  ? fs.readdirSync(samples, { recursive: true }).filter((name) => /\.glb$/.test(name))
+  : [];
+pageTest(
+  "the public GLB samples match the command line",
+  springy(`scene='{}'`),
+  { skip: !models.length && "no samples" },
+  async (page) => {
+    await ready(page);
+    for (const name of models) {
+      const model = file("glb", fs.readFileSync(path.join(samples, name)));
+      await page.evaluate((given) => Object.assign(element, { model: given }).ready.then(() => 0), model);
+      assert.ok(shareOver(await lookAfter(page, 0), modelOnWhite(model, {}, 0), 24) < 0.02, name);
+    }
+  },
+);
 
-pageTest("a bad mesh, model or shape gets a clear error, and the last shape stays", springy('shape="cube"'), { expectsConsole: /FlinchError/ }, async (page) => {
-  await ready(page);
-  const cube = await lookAfter(page, 0);
-  for (const [action, message] of [
-    [() => Object.assign(element, { shape: "torus" }).ready, /^unknown_name: shape: got "torus", expected springy/],
-    [() => Object.assign(element, { model: "city.png" }).ready, /^bad_mesh: city.png: not a GLB file/],
-    [() => Object.assign(element, { mesh: { positions: [0, 0, 0, 1] } }).ready, /^bad_mesh: positions: got 4 numbers, expected 3 for each vertex/],
-    [() => Object.assign(element, { mesh: { positions: [0, 0, 0, 1, 0, 0, 0, 1, 0], indices: [0, 1, 3] } }).ready, /^bad_mesh: mesh 0: the index 3 is past/],
-    [() => Object.assign(element, { mesh: { positions: [0, 0, 0, 1, 0, 0, 0, 1, 0], indices: [0, 1, -1] } }).ready, /^bad_mesh: indices\[2\]/],
-  ]) {
-    assert.match(await errorOf(page, action), message);
-  }
-  assertAlike(await lookAfter(page, 0), cube);
-});
+pageTest(
+  "a bad mesh, model or shape gets a clear error, and the last shape stays",
+  springy('shape="cube"'),
+  { expectsConsole: /FlinchError/ },
+  async (page) => {
+    await ready(page);
+    const cube = await lookAfter(page, 0);
+    for (const [action, message] of [
+      [() => Object.assign(element, { shape: "torus" }).ready, /^unknown_name: shape: got "torus", expected springy/],
+      [() => Object.assign(element, { model: "city.png" }).ready, /^bad_mesh: city.png: not a GLB file/],
+      [
+        () => Object.assign(element, { mesh: { positions: [0, 0, 0, 1] } }).ready,
+        /^bad_mesh: positions: got 4 numbers, expected 3 for each vertex/,
+      ],
+      [
+        () => Object.assign(element, { mesh: { positions: [0, 0, 0, 1, 0, 0, 0, 1, 0], indices: [0, 1, 3] } }).ready,
+        /^bad_mesh: mesh 0: the index 3 is past/,
+      ],
+      [
+        () => Object.assign(element, { mesh: { positions: [0, 0, 0, 1, 0, 0, 0, 1, 0], indices: [0, 1, -1] } }).ready,
+        /^bad_mesh: indices\[2\]/,
+      ],
+    ]) {
+      assert.match(await errorOf(page, action), message);
+    }
+    assertAlike(await lookAfter(page, 0), cube);
+  },
+);
 
 pageTest("a map raises the shape where its texture is", springy('shape="plane"'), async (page) => {
   await ready(page);
@@ -164,30 +260,46 @@ pageTest("a map raises the shape where its texture is", springy('shape="plane"')
   assertUnlike(await lookAfter(page, 0), flat);
 });
 
-pageTest("a mouse stretches the shape, which springs back and then costs nothing", springy('shape="sphere"'), async (page) => {
-  await ready(page, false);
-  const rest = await lookAfter(page, 0);
-  await page.mouse.move(160, 140);
-  await page.mouse.down();
-  await page.mouse.move(160, 20, { steps: 4 });
-  assert.ok(extentOf(await lookAfter(page, 0)).height > 1.2 * extentOf(rest).height);
-  assert.equal(await activity(page), 0);
-  await page.mouse.up();
-  await page.waitForFunction((draws) => seen.draws > draws + 4, await page.evaluate(() => seen.draws), { polling: 20 });
-  assertAlike(await lookAfter(page, 10), rest);
-  assert.equal(await activity(page), 0);
-});
-
-for (const [choice, start, scrolls] of [["", [160, 200], false], ["", [15, 200], true], ["none", [15, 200], false], ["pan-y", [160, 200], true]]) {
-  const place = start[0] === 160 ? "on" : "beside";
-  pageTest(`with touch-action "${choice}", a drag ${place} the shape ${scrolls ? "scrolls" : "does not scroll"}`, springy(`shape="sphere" touch-action="${choice}"`), phone, async (page) => {
+pageTest(
+  "a mouse stretches the shape, which springs back and then costs nothing",
+  springy('shape="sphere"'),
+  async (page) => {
     await ready(page, false);
-    const rest = extentOf(await lookAfter(page, 0));
-    await swipe(page, line(start, [start[0], 80], 6), { lifts: false });
-    await page.evaluate(() => settle());
-    assert.equal(await page.evaluate(() => scrollY > 0), scrolls);
-    if (!scrolls) assert.equal(extentOf(await lookAfter(page, 0)).height > 1.2 * rest.height, place === "on");
-  });
+    const rest = await lookAfter(page, 0);
+    await page.mouse.move(160, 140);
+    await page.mouse.down();
+    await page.mouse.move(160, 20, { steps: 4 });
+    assert.ok(extentOf(await lookAfter(page, 0)).height > 1.2 * extentOf(rest).height);
+    assert.equal(await activity(page), 0);
+    await page.mouse.up();
+    await page.waitForFunction((draws) => seen.draws > draws + 4, await page.evaluate(() => seen.draws), {
+      polling: 20,
+    });
+    assertAlike(await lookAfter(page, 10), rest);
+    assert.equal(await activity(page), 0);
+  },
+);
+
+for (const [choice, start, scrolls] of [
+  ["", [160, 200], false],
+  ["", [15, 200], true],
+  ["none", [15, 200], false],
+  ["pan-y", [160, 200], true],
+]) {
+  const place = start[0] === 160 ? "on" : "beside";
+  pageTest(
+    `with touch-action "${choice}", a drag ${place} the shape ${scrolls ? "scrolls" : "does not scroll"}`,
+    springy(`shape="sphere" touch-action="${choice}"`),
+    phone,
+    async (page) => {
+      await ready(page, false);
+      const rest = extentOf(await lookAfter(page, 0));
+      await swipe(page, line(start, [start[0], 80], 6), { lifts: false });
+      await page.evaluate(() => settle());
+      assert.equal(await page.evaluate(() => scrollY > 0), scrolls);
+      if (!scrolls) assert.equal(extentOf(await lookAfter(page, 0)).height > 1.2 * rest.height, place === "on");
+    },
+  );
 }
 
 pageTest("a swipe turns the shape, and a tap or a pen pokes it", springy('shape="cube"'), phone, async (page) => {
@@ -202,31 +314,48 @@ pageTest("a swipe turns the shape, and a tap or a pen pokes it", springy('shape=
   assertUnlike(await lookAfter(page, 10), rest, 0.05);
 });
 
-pageTest("the shape is focusable, labelled and works from the keys", springy('shape="cube" alt="A cube" style="outline: 0"'), async (page) => {
-  await ready(page);
-  await page.keyboard.press("Tab");
-  assert.equal(await page.getByRole("application", { name: "A cube" }).evaluate((found) => found === document.activeElement && /Arrow keys/.test(found.ariaDescription)), true);
-  const rest = await lookAfter(page, 0);
-  for (const [key, check] of [["ArrowUp", (now) => now > 1.1], ["ArrowDown", (now) => now < 0.9]]) {
-    await page.keyboard.press(key);
-    assert.ok(check(extentOf(await lookAfter(page, 0.08)).height / extentOf(rest).height), key);
-    await page.evaluate(() => fx.advance(10));
-  }
-  await page.keyboard.press("Space");
-  assertUnlike(await lookAfter(page, 0.06), rest, 0.002);
-  await page.keyboard.press("ArrowRight");
-  assertUnlike(await lookAfter(page, 0.2), rest, 0.05);
-  assert.equal(await page.evaluate(() => scrollY), 0);
-});
+pageTest(
+  "the shape is focusable, labelled and works from the keys",
+  springy('shape="cube" alt="A cube" style="outline: 0"'),
+  async (page) => {
+    await ready(page);
+    await page.keyboard.press("Tab");
+    assert.equal(
+      await page
+        .getByRole("application", { name: "A cube" })
+        .evaluate((found) => found === document.activeElement && /Arrow keys/.test(found.ariaDescription)),
+      true,
+    );
+    const rest = await lookAfter(page, 0);
+    for (const [key, check] of [
+      ["ArrowUp", (now) => now > 1.1],
+      ["ArrowDown", (now) => now < 0.9],
+    ]) {
+      await page.keyboard.press(key);
+      assert.ok(check(extentOf(await lookAfter(page, 0.08)).height / extentOf(rest).height), key);
+      await page.evaluate(() => fx.advance(10));
+    }
+    await page.keyboard.press("Space");
+    assertUnlike(await lookAfter(page, 0.06), rest, 0.002);
+    await page.keyboard.press("ArrowRight");
+    assertUnlike(await lookAfter(page, 0.2), rest, 0.05);
+    assert.equal(await page.evaluate(() => scrollY), 0);
+  },
+);
 
-pageTest("with reduced motion the shape follows a hand, and does not swing", springy('shape="sphere"'), { reducedMotion: "reduce" }, async (page) => {
-  await ready(page, false);
-  const rest = await lookAfter(page, 0);
-  await page.mouse.move(160, 140);
-  await page.mouse.down();
-  await page.mouse.move(160, 20, { steps: 4 });
-  assert.ok(extentOf(await lookAfter(page, 0)).height > 1.2 * extentOf(rest).height);
-  await page.mouse.up();
-  assertAlike(await lookAfter(page, 0), rest);
-  assert.equal(await activity(page), 0);
-});
+pageTest(
+  "with reduced motion the shape follows a hand, and does not swing",
+  springy('shape="sphere"'),
+  { reducedMotion: "reduce" },
+  async (page) => {
+    await ready(page, false);
+    const rest = await lookAfter(page, 0);
+    await page.mouse.move(160, 140);
+    await page.mouse.down();
+    await page.mouse.move(160, 20, { steps: 4 });
+    assert.ok(extentOf(await lookAfter(page, 0)).height > 1.2 * extentOf(rest).height);
+    await page.mouse.up();
+    assertAlike(await lookAfter(page, 0), rest);
+    assert.equal(await activity(page), 0);
+  },
+);

@@ -1,29 +1,43 @@
 // What the package asks of a page, and what it does when the browser fails it.
 import assert from "node:assert/strict";
 
-import { activity, assertAlike, assertUnlike, attachPaused, errorOf, otherOrigin, pageTest, readPng } from "./support.js";
+import {
+  activity,
+  assertAlike,
+  assertUnlike,
+  attachPaused,
+  errorOf,
+  otherOrigin,
+  pageTest,
+  readPng,
+} from "./support.js";
 
 const picture = '<img src="city.png" style="display: block">';
 const city = readPng("city.png");
-const loseContext = (page) => page.evaluate(() => void (window.loss = seen.contexts.at(-1).getExtension("WEBGL_lose_context")).loseContext());
+const loseContext = (page) =>
+  page.evaluate(() => void (window.loss = seen.contexts.at(-1).getExtension("WEBGL_lose_context")).loseContext());
 
-pageTest("one context serves 100 elements and a shape", `${'<img src="city.png" width="48" height="27" style="float: left">'.repeat(100)}<flinch-springy style="width: 80px"></flinch-springy>`, async (page) => {
-  const plain = await page.look();
-  await page.evaluate(async () => {
-    await import("flinch-fx/elements");
-    await document.querySelector("flinch-springy").ready;
-    for (const fx of await Promise.all([...document.images].map(attach))) fx.emit({ type: "twist", angle: 300 });
-  });
-  const bent = await page.look();
-  const tile = ({ data }, i) => {
-    const rows = Array.from({ length: 27 }, (_, y) => 4 * (480 * (27 * Math.floor(i / 10) + y) + 48 * (i % 10)));
-    return { width: 48, height: 27, data: Buffer.concat(rows.map((start) => data.subarray(start, start + 4 * 48))) };
-  };
-  assertUnlike(tile(bent, 0), tile(plain, 0), 0.1);
-  for (let i = 1; i < 100; i++) assertAlike(tile(bent, i), tile(bent, 0));
-  assert.equal(await page.evaluate(() => seen.contexts.length), 1);
-  assert.equal(await activity(page), 0);
-});
+pageTest(
+  "one context serves 100 elements and a shape",
+  `${'<img src="city.png" width="48" height="27" style="float: left">'.repeat(100)}<flinch-springy style="width: 80px"></flinch-springy>`,
+  async (page) => {
+    const plain = await page.look();
+    await page.evaluate(async () => {
+      await import("flinch-fx/elements");
+      await document.querySelector("flinch-springy").ready;
+      for (const fx of await Promise.all([...document.images].map(attach))) fx.emit({ type: "twist", angle: 300 });
+    });
+    const bent = await page.look();
+    const tile = ({ data }, i) => {
+      const rows = Array.from({ length: 27 }, (_, y) => 4 * (480 * (27 * Math.floor(i / 10) + y) + 48 * (i % 10)));
+      return { width: 48, height: 27, data: Buffer.concat(rows.map((start) => data.subarray(start, start + 4 * 48))) };
+    };
+    assertUnlike(tile(bent, 0), tile(plain, 0), 0.1);
+    for (let i = 1; i < 100; i++) assertAlike(tile(bent, i), tile(bent, 0));
+    assert.equal(await page.evaluate(() => seen.contexts.length), 1);
+    assert.equal(await activity(page), 0);
+  },
+);
 
 pageTest("it recovers from a lost context, again and again", picture, async (page) => {
   await attachPaused(page);
@@ -47,88 +61,125 @@ function refusesContexts() {
   };
 }
 
-pageTest("while no new context can be had, the plain picture shows", picture, { before: refusesContexts }, async (page) => {
-  await page.evaluate(() => (window.refuses = false));
-  await attachPaused(page);
-  await page.evaluate(() => void fx.emit({ type: "twist" }));
-  const bent = await page.look("img");
-  await page.evaluate(() => (window.refuses = true));
-  await loseContext(page);
-  assertAlike(await page.look("img"), city);
-  await page.evaluate(() => (window.refuses = false));
-  await page.waitForSelector("canvas");
-  assertAlike(await page.look("img"), bent);
-});
+pageTest(
+  "while no new context can be had, the plain picture shows",
+  picture,
+  { before: refusesContexts },
+  async (page) => {
+    await page.evaluate(() => (window.refuses = false));
+    await attachPaused(page);
+    await page.evaluate(() => void fx.emit({ type: "twist" }));
+    const bent = await page.look("img");
+    await page.evaluate(() => (window.refuses = true));
+    await loseContext(page);
+    assertAlike(await page.look("img"), city);
+    await page.evaluate(() => (window.refuses = false));
+    await page.waitForSelector("canvas");
+    assertAlike(await page.look("img"), bent);
+  },
+);
 
 const elements = `${picture}<flinch-picture src="city.png"></flinch-picture><flinch-springy texture="city.png" style="width: 320px; height: 180px"></flinch-springy>`;
-pageTest("without WebGL 2 the plain pictures stay, and the error says why", elements, { before: refusesContexts, viewport: { width: 320, height: 600 } }, async (page) => {
-  assert.match(await errorOf(page, () => attach(document.querySelector("img"))), /^no_webgl: .*no WebGL 2/);
-  await page.evaluate(async () => {
-    window.errors = [];
-    addEventListener("flincherror", (event) => (event.preventDefault(), errors.push(event.detail.message)));
-    await import("flinch-fx/elements");
-    await Promise.allSettled([...document.querySelectorAll("flinch-picture, flinch-springy")].map((each) => each.ready));
-  });
-  await page.click("flinch-picture");
-  for (const selector of ["img", "flinch-picture", "flinch-springy"]) assertAlike(await page.look(selector), city);
-  assert.deepEqual(await page.evaluate(() => errors.map((message) => /no WebGL 2/.test(message))), [true, true]);
-});
+pageTest(
+  "without WebGL 2 the plain pictures stay, and the error says why",
+  elements,
+  { before: refusesContexts, viewport: { width: 320, height: 600 } },
+  async (page) => {
+    assert.match(await errorOf(page, () => attach(document.querySelector("img"))), /^no_webgl: .*no WebGL 2/);
+    await page.evaluate(async () => {
+      window.errors = [];
+      addEventListener("flincherror", (event) => (event.preventDefault(), errors.push(event.detail.message)));
+      await import("flinch-fx/elements");
+      await Promise.allSettled(
+        [...document.querySelectorAll("flinch-picture, flinch-springy")].map((each) => each.ready),
+      );
+    });
+    await page.click("flinch-picture");
+    for (const selector of ["img", "flinch-picture", "flinch-springy"]) assertAlike(await page.look(selector), city);
+    assert.deepEqual(await page.evaluate(() => errors.map((message) => /no WebGL 2/.test(message))), [true, true]);
+  },
+);
 
-pageTest("a picture from another origin stays plain unless it may be read", `<img src="${otherOrigin}/city.png"><img id="open" crossorigin src="${otherOrigin}/city.png?cors">`, { expectsConsole: /another origin/, viewport: { width: 700, height: 200 } }, async (page) => {
-  assert.match(await errorOf(page, () => attach(document.querySelector("img"))), /^cross_origin: http.*city.png: .*CORS header.*crossorigin attribute/);
-  assertAlike(await page.look("img"), city);
+pageTest(
+  "a picture from another origin stays plain unless it may be read",
+  `<img src="${otherOrigin}/city.png"><img id="open" crossorigin src="${otherOrigin}/city.png?cors">`,
+  { expectsConsole: /another origin/, viewport: { width: 700, height: 200 } },
+  async (page) => {
+    assert.match(
+      await errorOf(page, () => attach(document.querySelector("img"))),
+      /^cross_origin: http.*city.png: .*CORS header.*crossorigin attribute/,
+    );
+    assertAlike(await page.look("img"), city);
 
-  await attachPaused(page, "#open");
-  await page.evaluate(() => void fx.emit({ type: "twist" }));
-  assertUnlike(await page.look("#open"), city);
-  const code = await page.evaluate(() => new Promise((resolve) => {
-    addEventListener("flincherror", (event) => resolve(event.detail.code));
-    Object.assign(fx.element, { crossOrigin: null, src: document.querySelector("img").src });
-  }));
-  assert.equal(code, "cross_origin");
-  assertAlike(await page.look("#open"), city);
-});
+    await attachPaused(page, "#open");
+    await page.evaluate(() => void fx.emit({ type: "twist" }));
+    assertUnlike(await page.look("#open"), city);
+    const code = await page.evaluate(
+      () =>
+        new Promise((resolve) => {
+          addEventListener("flincherror", (event) => resolve(event.detail.code));
+          Object.assign(fx.element, { crossOrigin: null, src: document.querySelector("img").src });
+        }),
+    );
+    assert.equal(code, "cross_origin");
+    assertAlike(await page.look("#open"), city);
+  },
+);
 
 pageTest("any other element is refused, with what works", "<div></div>", async (page) => {
-  assert.equal(await errorOf(page, () => attach(document.querySelector("div"))), "bad_element: attach() takes an <img>, a <video> or a <canvas>, but got <div>");
+  assert.equal(
+    await errorOf(page, () => attach(document.querySelector("div"))),
+    "bad_element: attach() takes an <img>, a <video> or a <canvas>, but got <div>",
+  );
   assert.match(await errorOf(page, () => attach(null)), /but got null$/);
   assert.equal(await page.evaluate(() => seen.contexts.length), 0);
 });
 
-pageTest("nothing is drawn or scheduled while nothing moves, or off screen", `${picture}<div style="height: 2000px"></div>`, async (page) => {
-  await page.evaluate(async () => void (window.fx = await attach(document.querySelector("img"))));
-  assert.equal(await activity(page), 0);
+pageTest(
+  "nothing is drawn or scheduled while nothing moves, or off screen",
+  `${picture}<div style="height: 2000px"></div>`,
+  async (page) => {
+    await page.evaluate(async () => void (window.fx = await attach(document.querySelector("img"))));
+    assert.equal(await activity(page), 0);
 
-  await page.evaluate(() => void fx.emit({ start: 1.2, duration: 0.5 }));
-  assert.equal(await activity(page), 0);
-  await page.waitForSelector("canvas");
-  await page.waitForSelector("canvas", { state: "detached" });
-  assert.equal(await activity(page), 0);
-  assertAlike(await page.look("img"), city);
+    await page.evaluate(() => void fx.emit({ start: 1.2, duration: 0.5 }));
+    assert.equal(await activity(page), 0);
+    await page.waitForSelector("canvas");
+    await page.waitForSelector("canvas", { state: "detached" });
+    assert.equal(await activity(page), 0);
+    assertAlike(await page.look("img"), city);
 
-  await page.evaluate(() => void fx.emit({ type: "bulge" }));
-  assert.equal(await activity(page), 0);
-  assertUnlike(await page.look("img"), city);
+    await page.evaluate(() => void fx.emit({ type: "bulge" }));
+    assert.equal(await activity(page), 0);
+    assertUnlike(await page.look("img"), city);
 
-  await page.evaluate(() => void fx.emit({ type: "haze" }));
-  assert.ok((await activity(page)) > 0);
-  await page.evaluate(() => scrollTo(0, 1000));
-  assert.equal(await activity(page), 0);
-  await page.evaluate(() => scrollTo(0, 0));
-  assert.ok((await activity(page)) > 0);
-});
+    await page.evaluate(() => void fx.emit({ type: "haze" }));
+    assert.ok((await activity(page)) > 0);
+    await page.evaluate(() => scrollTo(0, 1000));
+    assert.equal(await activity(page), 0);
+    await page.evaluate(() => scrollTo(0, 0));
+    assert.ok((await activity(page)) > 0);
+  },
+);
 
-pageTest("reduced motion leaves the picture still, unless the page says otherwise", picture, { reducedMotion: "reduce" }, async (page) => {
-  await page.evaluate(async () => void (window.fx = await attach(document.querySelector("img"))).emit({ type: "haze", amplitude: 9 }));
-  assert.equal(await activity(page), 0);
-  assertAlike(await page.look("img"), city);
-  await page.emulateMedia({ reducedMotion: "no-preference" });
-  assertUnlike(await page.look("img"), city);
-  await page.emulateMedia({ reducedMotion: "reduce" });
-  assertAlike(await page.look("img"), city);
-  await page.evaluate(() => (fx.ignoresReducedMotion = true));
-  assertUnlike(await page.look("img"), city);
-});
+pageTest(
+  "reduced motion leaves the picture still, unless the page says otherwise",
+  picture,
+  { reducedMotion: "reduce" },
+  async (page) => {
+    await page.evaluate(
+      async () => void (window.fx = await attach(document.querySelector("img"))).emit({ type: "haze", amplitude: 9 }),
+    );
+    assert.equal(await activity(page), 0);
+    assertAlike(await page.look("img"), city);
+    await page.emulateMedia({ reducedMotion: "no-preference" });
+    assertUnlike(await page.look("img"), city);
+    await page.emulateMedia({ reducedMotion: "reduce" });
+    assertAlike(await page.look("img"), city);
+    await page.evaluate(() => (fx.ignoresReducedMotion = true));
+    assertUnlike(await page.look("img"), city);
+  },
+);
 
 pageTest("detach frees all that was made, and the last one frees the context", picture + picture, async (page) => {
   const counts = await page.evaluate(async () => {

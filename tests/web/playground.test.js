@@ -16,11 +16,14 @@ async function copied(page, section, what) {
 }
 
 const drop = (page, selector, name, source) =>
-  page.evaluate(([query, fileName, bytes]) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([Uint8Array.from(bytes)], fileName));
-    document.querySelector(query).dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-  }, [selector, name, [...fs.readFileSync(path.join(app, source))]]);
+  page.evaluate(
+    ([query, fileName, bytes]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([Uint8Array.from(bytes)], fileName));
+      document.querySelector(query).dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    },
+    [selector, name, [...fs.readFileSync(path.join(app, source))]],
+  );
 
 pageTest("sliders and files change the picture, and what is copied renders", still, options, async (page) => {
   await page.waitForSelector("#picture .stage canvas");
@@ -34,9 +37,19 @@ pageTest("sliders and files change the picture, and what is copied renders", sti
   assertUnlike(rendered("city.png", scene, 0), readPng("city.png"));
   assert.equal(await copied(page, "picture", "link"), linkTo(scene));
 
-  await drop(page, "#shown", `${markup}.png`, paint(16, 9, (x) => [16 * x, 0, 0, 255]));
+  await drop(
+    page,
+    "#shown",
+    `${markup}.png`,
+    paint(16, 9, (x) => [16 * x, 0, 0, 255]),
+  );
   await page.waitForFunction(() => document.querySelector("#shown").naturalWidth === 16, null, { polling: 20 });
-  await drop(page, "#picture label:has([name=map])", markup, paint(2, 2, () => [200, 128, 0, 255]));
+  await drop(
+    page,
+    "#picture label:has([name=map])",
+    markup,
+    paint(2, 2, () => [200, 128, 0, 255]),
+  );
   await page.waitForSelector("#picture option[value=map]:checked", { state: "attached" });
   const snippet = await copied(page, "picture", "snippet");
   assert.deepEqual(snippet.match(/<\/?\w+/g), ["<img", "<script", "</script"]);
@@ -55,12 +68,20 @@ pageTest("the springy demo takes a model, and keeps it when a bad one follows", 
   rendered(model, JSON.parse(await copied(page, "springy", "scene")), 0.2, "--size", "32x32");
 });
 
-pageTest("text from a link or a file stays text, and a link reaches no other host", linkTo({ [markup]: 1 }), { ...options, expectsConsole: /Content Security Policy/ }, async (page) => {
-  await page.waitForSelector('#notice:has-text("unknown key")');
-  assert.ok((await page.textContent("#notice")).startsWith(markup));
-  await drop(page, "#shown", `${markup}.json`, file("json", markup));
-  await page.waitForSelector('#notice:has-text(".json: ")');
-  await page.goto(linkTo({ mask: `${otherOrigin}/city.png?cors` }));
-  await page.waitForSelector('#notice:has-text("unreachable")');
-  assert.deepEqual(await page.evaluate(() => [window.ran, document.querySelectorAll("#notice *").length]), [undefined, 0]);
-});
+pageTest(
+  "text from a link or a file stays text, and a link reaches no other host",
+  linkTo({ [markup]: 1 }),
+  { ...options, expectsConsole: /Content Security Policy/ },
+  async (page) => {
+    await page.waitForSelector('#notice:has-text("unknown key")');
+    assert.ok((await page.textContent("#notice")).startsWith(markup));
+    await drop(page, "#shown", `${markup}.json`, file("json", markup));
+    await page.waitForSelector('#notice:has-text(".json: ")');
+    await page.goto(linkTo({ mask: `${otherOrigin}/city.png?cors` }));
+    await page.waitForSelector('#notice:has-text("unreachable")');
+    assert.deepEqual(await page.evaluate(() => [window.ran, document.querySelectorAll("#notice *").length]), [
+      undefined,
+      0,
+    ]);
+  },
+);

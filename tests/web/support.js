@@ -34,7 +34,8 @@ export function file(extension, content) {
   return name;
 }
 
-export const flinch = (...words) => execFileSync(path.join(checkout, "build/bin/flinch"), words.map(String), { cwd: app });
+export const flinch = (...words) =>
+  execFileSync(path.join(checkout, "build/bin/flinch"), words.map(String), { cwd: app });
 
 export const readPng = (name) => PNG.sync.read(fs.readFileSync(path.join(app, name)));
 
@@ -49,7 +50,17 @@ export function paint(width, height, colorAt, bitDepth = 8) {
 export function rendered(input, scene, time, ...options) {
   const output = file("png");
   const source = typeof input === "string" ? input : file("png", PNG.sync.write(input));
-  flinch("render", source, "-o", output, "--scene", typeof scene === "string" ? scene : file("json", JSON.stringify(scene)), "--time", time, ...options);
+  flinch(
+    "render",
+    source,
+    "-o",
+    output,
+    "--scene",
+    typeof scene === "string" ? scene : file("json", JSON.stringify(scene)),
+    "--time",
+    time,
+    ...options,
+  );
   return readPng(output);
 }
 
@@ -67,7 +78,8 @@ export function assertAlike(actual, expected, levels = 0, share = 0) {
   const over = shareOver(actual, expected, levels);
   if (over <= share) return;
   const folder = fs.mkdtempSync(path.join(checkout, "build/web/failed-"));
-  for (const [name, image] of Object.entries({ actual, expected })) fs.writeFileSync(path.join(folder, `${name}.png`), PNG.sync.write(image));
+  for (const [name, image] of Object.entries({ actual, expected }))
+    fs.writeFileSync(path.join(folder, `${name}.png`), PNG.sync.write(image));
   assert.fail(`${(100 * over).toFixed(3)}% of pixels differ by over ${levels} levels; see ${folder}`);
 }
 
@@ -91,7 +103,11 @@ function watch() {
     while (count--) await new Promise(window.frames_);
   };
   after(window, "requestAnimationFrame", () => seen.frames++);
-  after(HTMLCanvasElement.prototype, "getContext", (gl, kind) => gl && kind === "webgl2" && !seen.contexts.includes(gl) && seen.contexts.push(gl));
+  after(
+    HTMLCanvasElement.prototype,
+    "getContext",
+    (gl, kind) => gl && kind === "webgl2" && !seen.contexts.includes(gl) && seen.contexts.push(gl),
+  );
   for (const name of ["drawArrays", "drawElements"]) after(WebGL2RenderingContext.prototype, name, () => seen.draws++);
   after(WebGL2RenderingContext.prototype, "createTexture", () => seen.textures++);
   after(WebGL2RenderingContext.prototype, "deleteTexture", (_, texture) => texture && seen.textures--);
@@ -127,7 +143,12 @@ export function pageTest(name, body, options, run) {
         return PNG.sync.read(await page.screenshot({ clip, caret: "initial" }));
       };
       await (run ?? options)(page);
-      assert.deepEqual([...new Set(complaints)].filter((text) => !/GPU stall|CONTEXT_LOST_WEBGL/.test(text) && !expectsConsole?.test(text)), []);
+      assert.deepEqual(
+        [...new Set(complaints)].filter(
+          (text) => !/GPU stall|CONTEXT_LOST_WEBGL/.test(text) && !expectsConsole?.test(text),
+        ),
+        [],
+      );
     } finally {
       await context.close();
     }
@@ -142,7 +163,8 @@ export const attachPaused = (page, selector = "img") =>
   }, selector);
 
 /** The code and the message of the error that `action` gives in the page. */
-export const errorOf = (page, action) => page.evaluate(`(async () => (${action})())().then(() => "no error", (error) => error.code + ": " + error.message)`);
+export const errorOf = (page, action) =>
+  page.evaluate(`(async () => (${action})())().then(() => "no error", (error) => error.code + ": " + error.message)`);
 
 /** How many frames are asked for, and how many draws made, in the next third of a second. */
 export const activity = (page) =>
@@ -163,4 +185,5 @@ export async function swipe(page, points, { lifts = true } = {}) {
   if (lifts) await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
 }
 
-export const line = ([x, y], [toX, toY], steps = 8) => Array.from({ length: steps + 1 }, (_, i) => [x + ((toX - x) * i) / steps, y + ((toY - y) * i) / steps]);
+export const line = ([x, y], [toX, toY], steps = 8) =>
+  Array.from({ length: steps + 1 }, (_, i) => [x + ((toX - x) * i) / steps, y + ((toY - y) * i) / steps]);

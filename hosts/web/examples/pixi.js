@@ -3,7 +3,13 @@ import { createRenderer } from "flinch-fx/webgl";
 import { Application, Graphics, UPDATE_PRIORITY } from "pixi.js";
 
 const app = new Application();
-await app.init({ preference: "webgl", background: "#0a090f", resizeTo: window, resolution: devicePixelRatio, autoDensity: true });
+await app.init({
+  preference: "webgl",
+  background: "#0a090f",
+  resizeTo: window,
+  resolution: devicePixelRatio,
+  autoDensity: true,
+});
 document.body.append(app.canvas);
 
 const tiles = app.stage.addChild(new Graphics());

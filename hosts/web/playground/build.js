@@ -19,19 +19,29 @@ for (const [from, to = path.basename(from)] of [
   [path.join(root, "scenes")],
   [path.join(out, "package/parameters.json")],
   [path.join(out, "package/dist"), "lib/flinch-fx"],
-  ...["three/build/three.module.js", "three/build/three.core.js", "pixi.js/dist/pixi.min.mjs"].map((file) => [path.join(root, "node_modules", file), `lib/${path.basename(file)}`]),
+  ...["three/build/three.module.js", "three/build/three.core.js", "pixi.js/dist/pixi.min.mjs"].map((file) => [
+    path.join(root, "node_modules", file),
+    `lib/${path.basename(file)}`,
+  ]),
 ]) {
   fs.cpSync(from, path.join(site, to), { recursive: true });
 }
-for (const name of ["city", "pool"]) execFileSync(flinch, ["render", `builtin:${name}`, "-o", path.join(site, `${name}.webp`), "--quality", "88"]);
+for (const name of ["city", "pool"])
+  execFileSync(flinch, ["render", `builtin:${name}`, "-o", path.join(site, `${name}.webp`), "--quality", "88"]);
 
 await esbuild.build({
   entryPoints: [path.join(here, "main.ts")],
   outdir: site,
   bundle: true,
   format: "esm",
-  plugins: [{
-    name: "the-built-package",
-    setup: (build) => build.onResolve({ filter: /^flinch-fx/ }, ({ path: name }) => ({ path: `./lib/flinch-fx/${name.split("/")[1] ?? "index"}.js`, external: true })),
-  }],
+  plugins: [
+    {
+      name: "the-built-package",
+      setup: (build) =>
+        build.onResolve({ filter: /^flinch-fx/ }, ({ path: name }) => ({
+          path: `./lib/flinch-fx/${name.split("/")[1] ?? "index"}.js`,
+          external: true,
+        })),
+    },
+  ],
 });

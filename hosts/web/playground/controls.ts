@@ -20,15 +20,31 @@ export type Keys = Record<string, unknown>;
 
 export const table = (await (await fetch("parameters.json")).json()) as Table;
 
-export function make<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, properties: Partial<HTMLElementTagNameMap[Tag]>, ...children: (Node | string)[]): HTMLElementTagNameMap[Tag] {
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]>,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
   const element = Object.assign(document.createElement(tag), properties);
   element.append(...children);
   return element;
 }
 
-export function slider(name: string, [least, most]: Row["usual"], value: number, unit: string, change: (value: number) => void): HTMLLabelElement {
+export function slider(
+  name: string,
+  [least, most]: Row["usual"],
+  value: number,
+  unit: string,
+  change: (value: number) => void,
+): HTMLLabelElement {
   const step = 10 ** Math.floor(Math.log10((most - least) / 100));
-  const input = make("input", { type: "range", min: String(Math.min(least, value)), max: String(Math.max(most, value)), step: String(step), value: String(value) });
+  const input = make("input", {
+    type: "range",
+    min: String(Math.min(least, value)),
+    max: String(Math.max(most, value)),
+    step: String(step),
+    value: String(value),
+  });
   const text = (number: number): string => `${Number(number.toPrecision(3))}${unit}`;
   const output = make("output", { ariaHidden: "true" }, text(value));
   input.oninput = () => {
@@ -38,17 +54,33 @@ export function slider(name: string, [least, most]: Row["usual"], value: number,
   return make("label", {}, name, input, output);
 }
 
-export function menu(name: string, choices: readonly string[], value: string, change: (value: string) => void): HTMLLabelElement {
-  const select = make("select", { ariaLabel: name }, ...choices.map((choice) => new Option(choice, choice, false, choice === value)));
+export function menu(
+  name: string,
+  choices: readonly string[],
+  value: string,
+  change: (value: string) => void,
+): HTMLLabelElement {
+  const select = make(
+    "select",
+    { ariaLabel: name },
+    ...choices.map((choice) => new Option(choice, choice, false, choice === value)),
+  );
   select.onchange = () => change(select.value);
   return make("label", {}, name, select);
 }
 
 /** Mid grey is no tint, so that the well can brighten too. */
 function tintWell(name: string, value: unknown, change: (value: number[]) => void): HTMLLabelElement {
-  const hex = (factor: number): string => Math.min(Math.round(factor * 128), 255).toString(16).padStart(2, "0");
-  const input = make("input", { type: "color", value: `#${(Array.isArray(value) ? (value as number[]) : [1, 1, 1]).map(hex).join("")}` });
-  input.oninput = () => change([1, 3, 5].map((at) => Math.round(parseInt(input.value.slice(at, at + 2), 16) / 1.28) / 100));
+  const hex = (factor: number): string =>
+    Math.min(Math.round(factor * 128), 255)
+      .toString(16)
+      .padStart(2, "0");
+  const input = make("input", {
+    type: "color",
+    value: `#${(Array.isArray(value) ? (value as number[]) : [1, 1, 1]).map(hex).join("")}`,
+  });
+  input.oninput = () =>
+    change([1, 3, 5].map((at) => Math.round(parseInt(input.value.slice(at, at + 2), 16) / 1.28) / 100));
   return make("label", {}, name, input);
 }
 

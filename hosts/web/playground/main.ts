@@ -19,4 +19,8 @@ const allowMotion = (fx: { ignoresReducedMotion: boolean }): void =>
   });
 
 startPicture(find(document, "#picture", HTMLElement), allowMotion).catch(complain);
-startSpringy(find(document, "#springy", HTMLElement), find(document, "flinch-springy", FlinchSpringy), allowMotion).catch(complain);
+startSpringy(
+  find(document, "#springy", HTMLElement),
+  find(document, "flinch-springy", FlinchSpringy),
+  allowMotion,
+).catch(complain);

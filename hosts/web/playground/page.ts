@@ -22,9 +22,15 @@ export function complain(error: unknown): void {
 }
 
 /** `take` gets each file that is chosen or dropped, with the name of its input. `sort` picks that for a drop. */
-export function acceptFiles(section: HTMLElement, sort: (file: File) => string, take: (kind: string, file: File) => Promise<void>): void {
+export function acceptFiles(
+  section: HTMLElement,
+  sort: (file: File) => string,
+  take: (kind: string, file: File) => Promise<void>,
+): void {
   const takeOne = (kind: string, file: File): Promise<void> =>
-    take(kind, file).catch((error: unknown) => say(`${file.name}: ${(error as Error).message.replace(/^blob:\S+ /, "").replace(`${file.name}: `, "")}`));
+    take(kind, file).catch((error: unknown) =>
+      say(`${file.name}: ${(error as Error).message.replace(/^blob:\S+ /, "").replace(`${file.name}: `, "")}`),
+    );
   for (const input of section.querySelectorAll<HTMLInputElement>("input[type=file]")) {
     input.onchange = () => {
       if (input.files?.[0]) void takeOne(input.name, input.files[0]);
@@ -35,17 +41,23 @@ export function acceptFiles(section: HTMLElement, sort: (file: File) => string, 
   section.ondragleave = () => section.classList.remove("is-target");
   section.ondrop = async (event) => {
     section.classList.remove("is-target");
-    const chosen = (event.target as Element).closest("label")?.querySelector<HTMLInputElement>("input[type=file]")?.name;
+    const chosen = (event.target as Element)
+      .closest("label")
+      ?.querySelector<HTMLInputElement>("input[type=file]")?.name;
     for (const file of [...(event.dataTransfer?.files ?? [])]) await takeOne(chosen ?? sort(file), file);
   };
 }
 
 /** Gives each "copy-…" button its text. Returns what brings the snippet on show up to date. */
-export function offerCopies(section: HTMLElement, texts: { snippet: () => string } & Record<string, () => string>): () => void {
+export function offerCopies(
+  section: HTMLElement,
+  texts: { snippet: () => string } & Record<string, () => string>,
+): () => void {
   const shown = find(section, "pre", HTMLElement);
   for (const [name, text] of Object.entries(texts)) {
     const copy = async (): Promise<void> => navigator.clipboard.writeText(text());
-    find(section, `[name=copy-${name}]`, HTMLElement).onclick = () => copy().then(() => say(`Copied the ${name}.`), complain);
+    find(section, `[name=copy-${name}]`, HTMLElement).onclick = () =>
+      copy().then(() => say(`Copied the ${name}.`), complain);
   }
   return () => (shown.textContent = texts.snippet());
 }
@@ -57,4 +69,5 @@ export const jsonOf = (value: unknown): string =>
     .replaceAll("<", "\\u003c");
 
 /** For an HTML attribute in double quotes. */
-export const quoted = (text: string): string => `"${text.replace(/[&"<>]/g, (letter) => `&#${letter.charCodeAt(0)};`)}"`;
+export const quoted = (text: string): string =>
+  `"${text.replace(/[&"<>]/g, (letter) => `&#${letter.charCodeAt(0)};`)}"`;

@@ -8,13 +8,26 @@ type Draft = Omit<Scene, "effects"> & Keys & { effects?: (SceneEffect & Keys)[] 
 
 /** Each scene, and the picture that suits it. */
 const gallery = {
-  blasts: "city", ripple: "pool", rain: "pool", haze: "city", sweep: "city", prism: "city",
-  bulge: "city", twist: "city", outlines: "city", lake: "city", glass: "pool", jelly: "city",
+  blasts: "city",
+  ripple: "pool",
+  rain: "pool",
+  haze: "city",
+  sweep: "city",
+  prism: "city",
+  bulge: "city",
+  twist: "city",
+  outlines: "city",
+  lake: "city",
+  glass: "pool",
+  jelly: "city",
 };
 
 const draftOf = async (text: string): Promise<Draft> => (await parseScene(text)) as Draft;
 
-const fetchDraft = async (name: string): Promise<Draft> => ({ loop: 3, ...(await draftOf(await (await fetch(`scenes/${name}.json`)).text())) });
+const fetchDraft = async (name: string): Promise<Draft> => ({
+  loop: 3,
+  ...(await draftOf(await (await fetch(`scenes/${name}.json`)).text())),
+});
 
 export async function startPicture(section: HTMLElement, onPlayer: (fx: Attachment) => void): Promise<void> {
   const image = find(section, "#shown", HTMLImageElement);
@@ -53,8 +66,16 @@ export async function startPicture(section: HTMLElement, onPlayer: (fx: Attachme
     find(section, ".controls", HTMLElement).replaceChildren(
       menu("effect", types, type, (chosen) => void open(sceneOf(chosen)).catch(complain)),
       ...(effect && schema ? controlsFor(schema, effect, side, edited) : []),
-      slider("light", [0, 2], Number(light.strength ?? 0), "", (strength) => ((draft.light = { ...light, strength }), edited())),
-      ...(dispersion && edge && filter ? controlsFor({ parameters: { dispersion, edge, filter } }, draft, side, edited) : []),
+      slider(
+        "light",
+        [0, 2],
+        Number(light.strength ?? 0),
+        "",
+        (strength) => ((draft.light = { ...light, strength }), edited()),
+      ),
+      ...(dispersion && edge && filter
+        ? controlsFor({ parameters: { dispersion, edge, filter } }, draft, side, edited)
+        : []),
     );
     for (const button of buttons) button.ariaPressed = "false";
     showSnippet();
@@ -62,7 +83,12 @@ export async function startPicture(section: HTMLElement, onPlayer: (fx: Attachme
 
   function sceneOf(type: string): Draft {
     const isBuiltin = mapName.startsWith("builtin:");
-    return { loop: 3, effects: [type === "map" ? { type, image: mapName, ...(isBuiltin && { encoding: "height", channel: "blue" }) } : { type }] } as Draft;
+    return {
+      loop: 3,
+      effects: [
+        type === "map" ? { type, image: mapName, ...(isBuiltin && { encoding: "height", channel: "blue" }) } : { type },
+      ],
+    } as Draft;
   }
 
   const buttons = Object.entries(gallery).map(([name, backdrop]) => {
@@ -73,12 +99,15 @@ export async function startPicture(section: HTMLElement, onPlayer: (fx: Attachme
       await open(await fetchDraft(name)).then(() => (button.ariaPressed = "true"), complain);
     };
     // Each is a still until it is pointed at. At this size the plain filter looks the same.
-    void Promise.all([attach(thumbnail), fetchDraft(name)]).then(async ([small, scene]) => {
-      small.paused = small.ignoresReducedMotion = true;
-      await small.play({ ...scene, filter: "bilinear" });
-      small.time = 0.45;
-      button.onpointerenter = button.onpointerleave = (event) => (small.paused = event.type === "pointerleave" || calm.matches);
-    }).catch(complain);
+    void Promise.all([attach(thumbnail), fetchDraft(name)])
+      .then(async ([small, scene]) => {
+        small.paused = small.ignoresReducedMotion = true;
+        await small.play({ ...scene, filter: "bilinear" });
+        small.time = 0.45;
+        button.onpointerenter = button.onpointerleave = (event) =>
+          (small.paused = event.type === "pointerleave" || calm.matches);
+      })
+      .catch(complain);
     return button;
   });
   find(section, "#gallery", HTMLElement).append(...buttons);
@@ -94,23 +123,35 @@ export async function startPicture(section: HTMLElement, onPlayer: (fx: Attachme
     if (event.key === "Enter") strike();
   };
 
-  acceptFiles(section, (file) => (/\.json$/i.test(file.name) ? "scene" : "picture"), async (kind, file) => {
-    if (kind === "scene") return open(await draftOf(await file.text()));
-    if (kind === "map") {
-      await fx.loadImage(file.name, file);
-      mapName = file.name;
-      return open(sceneOf("map"));
-    }
-    const url = URL.createObjectURL(file);
-    await make("img", { src: url }).decode();
-    URL.revokeObjectURL(image.src);
-    image.src = url;
-    ownPicture = file.name;
-  });
+  acceptFiles(
+    section,
+    (file) => (/\.json$/i.test(file.name) ? "scene" : "picture"),
+    async (kind, file) => {
+      if (kind === "scene") return open(await draftOf(await file.text()));
+      if (kind === "map") {
+        await fx.loadImage(file.name, file);
+        mapName = file.name;
+        return open(sceneOf("map"));
+      }
+      const url = URL.createObjectURL(file);
+      await make("img", { src: url }).decode();
+      URL.revokeObjectURL(image.src);
+      image.src = url;
+      ownPicture = file.name;
+    },
+  );
 
   const followLink = async (): Promise<boolean> => {
     const text = new URLSearchParams(location.hash.slice(1)).get("scene");
-    return text !== null && draftOf(text).then(open).then(() => true, (error: unknown) => (complain(error), false));
+    return (
+      text !== null &&
+      draftOf(text)
+        .then(open)
+        .then(
+          () => true,
+          (error: unknown) => (complain(error), false),
+        )
+    );
   };
   window.onhashchange = followLink;
   if (!(await followLink())) buttons[0]?.click();

@@ -7,7 +7,11 @@ import { acceptFiles, complain, find, jsonOf, offerCopies, quoted } from "./page
 
 type Shape = Awaited<FlinchSpringy["ready"]>;
 
-export async function startSpringy(section: HTMLElement, element: FlinchSpringy, onPlayer: (fx: Shape) => void): Promise<void> {
+export async function startSpringy(
+  section: HTMLElement,
+  element: FlinchSpringy,
+  onPlayer: (fx: Shape) => void,
+): Promise<void> {
   const tuning = { pull: 17, relief: 11, duration: 0.42, bounce: 0.8 };
   const fileNames: { texture?: string; model?: string } = {};
   let map = "builtin:disc-map";
@@ -16,7 +20,10 @@ export async function startSpringy(section: HTMLElement, element: FlinchSpringy,
   const sceneOf = (waits: boolean): Scene => ({
     effects: [
       {
-        type: "springy", map, direction: "stretch", pull: `${tuning.pull}%`,
+        type: "springy",
+        map,
+        direction: "stretch",
+        pull: `${tuning.pull}%`,
         spring: { duration: tuning.duration, bounce: tuning.bounce },
         ...(waits ? { motion: [[0, 0, 0]] } : { start: 0.2 }),
       },
@@ -27,9 +34,13 @@ export async function startSpringy(section: HTMLElement, element: FlinchSpringy,
   const showSnippet = offerCopies(section, {
     scene: () => jsonOf(sceneOf(false)),
     snippet: () => {
-      const attributes = Object.entries({ shape: element.shape, ...fileNames }).flatMap(([name, value]) => (value ? ` ${name}=${quoted(encodeURIComponent(value))}` : []));
-      return `<flinch-springy${attributes.join("")}></flinch-springy>\n<script type="module">\nimport "flinch-fx/elements";\n` +
-        `const fx = await document.querySelector("flinch-springy").ready;\nawait fx.play(${jsonOf(sceneOf(true))});\n</script>`;
+      const attributes = Object.entries({ shape: element.shape, ...fileNames }).flatMap(([name, value]) =>
+        value ? ` ${name}=${quoted(encodeURIComponent(value))}` : [],
+      );
+      return (
+        `<flinch-springy${attributes.join("")}></flinch-springy>\n<script type="module">\nimport "flinch-fx/elements";\n` +
+        `const fx = await document.querySelector("flinch-springy").ready;\nawait fx.play(${jsonOf(sceneOf(true))});\n</script>`
+      );
     },
   });
 
@@ -55,23 +66,27 @@ export async function startSpringy(section: HTMLElement, element: FlinchSpringy,
     tune("bounce", [0, 0.95], ""),
   );
 
-  acceptFiles(section, (file) => (/\.glb$/i.test(file.name) ? "model" : "texture"), async (kind, file) => {
-    if (kind === "texture" || kind === "model") {
-      const before = element[kind];
-      element[kind] = URL.createObjectURL(file);
-      await element.ready.catch(async (error: unknown) => {
-        element[kind] = before;
-        await play();
-        throw error;
-      });
-      URL.revokeObjectURL(before ?? "");
-      fileNames[kind] = file.name;
-    } else {
-      await (await element.ready).loadImage(file.name, file);
-      map = file.name;
-    }
-    await play();
-  });
+  acceptFiles(
+    section,
+    (file) => (/\.glb$/i.test(file.name) ? "model" : "texture"),
+    async (kind, file) => {
+      if (kind === "texture" || kind === "model") {
+        const before = element[kind];
+        element[kind] = URL.createObjectURL(file);
+        await element.ready.catch(async (error: unknown) => {
+          element[kind] = before;
+          await play();
+          throw error;
+        });
+        URL.revokeObjectURL(before ?? "");
+        fileNames[kind] = file.name;
+      } else {
+        await (await element.ready).loadImage(file.name, file);
+        map = file.name;
+      }
+      await play();
+    },
+  );
 
   const fx = await element.ready;
   onPlayer(fx);

@@ -137,11 +137,15 @@ function upload(gl: WebGL2RenderingContext, texture: WebGLTexture, canvas: HTMLC
 export async function attach(element: Source): Promise<Attachment> {
   const tag = (element as Source | null | undefined)?.localName;
   if (!/^(img|video|canvas)$/.test(String(tag))) {
-    throw new FlinchError("bad_element", `attach() takes an <img>, a <video> or a <canvas>, but got ${tag ? `<${tag}>` : String(element as unknown)}`);
+    throw new FlinchError(
+      "bad_element",
+      `attach() takes an <img>, a <video> or a <canvas>, but got ${tag ? `<${tag}>` : String(element as unknown)}`,
+    );
   }
   const seat = sit();
   // A lazy picture may not load until it is scrolled to.
-  const loading = "decode" in element && element.loading !== "lazy" && !element.complete && element.decode().catch(() => undefined);
+  const loading =
+    "decode" in element && element.loading !== "lazy" && !element.complete && element.decode().catch(() => undefined);
   const core = await coreFor(pictures, seat);
   await loading;
   const attachment = new Attachment(core, element, seat);

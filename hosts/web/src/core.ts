@@ -17,7 +17,6 @@ export interface Exports {
   configure(timeline: Pointer, changes: Node): void;
   emit(timeline: Pointer, effect: Node, width: number, height: number): number;
   replace(timeline: Pointer, id: number, effect: Node): void;
-  retire(timeline: Pointer, id: number): void;
   clear(timeline: Pointer): void;
   create_image(data: Node, width: number, height: number, channels: number, sample: number): Pointer;
   destroy_image(image: Pointer): void;
@@ -112,7 +111,11 @@ export class Core<Api extends Exports = Exports> {
   }
 
   /** The memory from `pointer` on, until it next grows. */
-  view<View>(Type: new (buffer: ArrayBuffer, offset: number, length?: number) => View, pointer: Pointer, length?: number): View {
+  view<View>(
+    Type: new (buffer: ArrayBuffer, offset: number, length?: number) => View,
+    pointer: Pointer,
+    length?: number,
+  ): View {
     return new Type(this.#memory.buffer, pointer, length);
   }
 

@@ -33,7 +33,9 @@ export function announce(element: Element, error: unknown): void {
 export async function download(url: URL | string): Promise<Response> {
   const response = await fetch(url).catch(() => undefined);
   if (response?.ok) return response;
-  const cause = response ? `HTTP ${response.status}` : "it is unreachable, or on another origin that sends no CORS header";
+  const cause = response
+    ? `HTTP ${response.status}`
+    : "it is unreachable, or on another origin that sends no CORS header";
   throw new FlinchError("load_failure", `${String(url)}: ${cause}`);
 }
 

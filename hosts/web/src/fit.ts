@@ -22,7 +22,12 @@ function offsetOf(position: string, axis: number, room: number): number {
 }
 
 /** Fills `target`, which stands for a content box of `extent` CSS pixels. */
-export function drawFitted(target: CanvasRenderingContext2D, source: Source, [across, down]: Pair<number>, position: string): void {
+export function drawFitted(
+  target: CanvasRenderingContext2D,
+  source: Source,
+  [across, down]: Pair<number>,
+  position: string,
+): void {
   const { objectFit, imageRendering } = getComputedStyle(source);
   const [width, height] = naturalSize(source);
   const scales = [across / width, down / height];

@@ -32,7 +32,17 @@ export interface FullExports extends Exports {
   ): void;
   prepare(model: Pointer, timeline: Pointer, addsSprings: boolean, map: Pointer): void;
   draw_model(model: Pointer, timeline: Pointer, width: number, height: number): void;
-  point(model: Pointer, timeline: Pointer, width: number, height: number, phase: number, delay: number, x: number, y: number, pointer: number): number;
+  point(
+    model: Pointer,
+    timeline: Pointer,
+    width: number,
+    height: number,
+    phase: number,
+    delay: number,
+    x: number,
+    y: number,
+    pointer: number,
+  ): number;
   nudge(model: Pointer, timeline: Pointer, width: number, height: number, nudge: number): void;
   skip_to_rest(timeline: Pointer): void;
 }
@@ -43,18 +53,29 @@ function fullImports(core: Core): Imports {
   return {
     receive_pixels: (pixels, width, height, channels, sampleBytes) => {
       const Type = sampleBytes === 1 ? Uint8Array : Uint16Array;
-      received = { width, height, data: core.view<Uint8Array | Uint16Array>(Type, pixels, width * height * channels).slice() };
+      received = {
+        width,
+        height,
+        data: core.view<Uint8Array | Uint16Array>(Type, pixels, width * height * channels).slice(),
+      };
     },
     glGetBooleanv: (name, out) => core.view(Uint8Array, out).set((core.gl.getParameter(name) as number[] | null) ?? []),
     glGetFramebufferAttachmentParameteriv: (target, attachment, name, out) =>
       answer(core, out, core.gl.getFramebufferAttachmentParameter(target, attachment, name)),
-    glFramebufferTexture2D: (target, attachment, kind, texture, level) => core.gl.framebufferTexture2D(target, attachment, kind, core.at(texture) as WebGLTexture, level),
-    glFramebufferRenderbuffer: (target, attachment, kind, buffer) => core.gl.framebufferRenderbuffer(target, attachment, kind, core.at(buffer) as WebGLRenderbuffer),
+    glFramebufferTexture2D: (target, attachment, kind, texture, level) =>
+      core.gl.framebufferTexture2D(target, attachment, kind, core.at(texture) as WebGLTexture, level),
+    glFramebufferRenderbuffer: (target, attachment, kind, buffer) =>
+      core.gl.framebufferRenderbuffer(target, attachment, kind, core.at(buffer) as WebGLRenderbuffer),
     glDrawBuffers: (count, buffers) => core.gl.drawBuffers(core.view(Int32Array, buffers, count)),
-    glClearBufferfv: (buffer, index, values) => core.gl.clearBufferfv(buffer, index, core.view(Float32Array, values, 4)),
+    glClearBufferfv: (buffer, index, values) =>
+      core.gl.clearBufferfv(buffer, index, core.view(Float32Array, values, 4)),
     glBufferData: (target, size, data, usage) => core.gl.bufferData(target, core.view(Uint8Array, data, size), usage),
     glUniformMatrix4fv: (location, count, transposes, values) =>
-      core.gl.uniformMatrix4fv(core.at(location) as WebGLUniformLocation, !!transposes, core.view(Float32Array, values, 16 * count)),
+      core.gl.uniformMatrix4fv(
+        core.at(location) as WebGLUniformLocation,
+        !!transposes,
+        core.view(Float32Array, values, 16 * count),
+      ),
   };
 }
 
@@ -62,7 +83,7 @@ export const full: Build = { url: () => new URL("./full.wasm", import.meta.url),
 
 /** Such as "builtin:city". */
 export async function builtinPicture(name: string): Promise<Pixels | undefined> {
-  const core = await Core.load<FullExports>(full, undefined as never);  // It makes no GL call.
+  const core = await Core.load<FullExports>(full, undefined as never); // It makes no GL call.
   core.api.draw_builtin([name]);
   const picture = received;
   received = undefined;

@@ -25,17 +25,29 @@ export function plainImport(core: Core, name: string): Imports[string] {
     return object;
   };
   const each = verb === "Delete" ? free : (type: number) => keep(core, call(type));
-  if (isList) return (count, names) => core.view(Int32Array, names).set(Array.from(core.view(Int32Array, names, count), each));
+  if (isList)
+    return (count, names) => core.view(Int32Array, names).set(Array.from(core.view(Int32Array, names, count), each));
   if (verb) return each;
 
   const startsWithObject = /^gl(Uniform|Sampler|Is[^E])|Shader$|Program$/.test(name);
   const endsWithObject = /^gl(Bind|Attach)/.test(name);
-  return (...numbers) => call(...numbers.map((number, i) => ((startsWithObject && !i) || (endsWithObject && i === numbers.length - 1) ? core.at(number) : number)));
+  return (...numbers) =>
+    call(
+      ...numbers.map((number, i) =>
+        (startsWithObject && !i) || (endsWithObject && i === numbers.length - 1) ? core.at(number) : number,
+      ),
+    );
 }
 
 /** Writes what WebGL gave as the integers that GL would. */
 export function answer(core: Core, out: Pointer, value: unknown): void {
-  core.view(Int32Array, out).set(ArrayBuffer.isView(value) ? (value as Int32Array) : [typeof value === "object" ? core.nameOf(value) : (value as number)]);
+  core
+    .view(Int32Array, out)
+    .set(
+      ArrayBuffer.isView(value)
+        ? (value as Int32Array)
+        : [typeof value === "object" ? core.nameOf(value) : (value as number)],
+    );
 }
 
 /** The others that drawing a picture needs. */
@@ -49,10 +61,12 @@ export function pictureImports(core: Core): Imports {
     glGetProgramiv: (program, name, out) => answer(core, out, core.gl.getProgramParameter(at(program), name)),
     glGetShaderInfoLog: (shader, room, _length, out) => writeLog(core.gl.getShaderInfoLog(at(shader)), room, out),
     glGetProgramInfoLog: (program, room, _length, out) => writeLog(core.gl.getProgramInfoLog(at(program)), room, out),
-    glShaderSource: (shader, _count, sources) => core.gl.shaderSource(at(shader), core.text(core.view(Int32Array, sources)[0] ?? 0)),
+    glShaderSource: (shader, _count, sources) =>
+      core.gl.shaderSource(at(shader), core.text(core.view(Int32Array, sources)[0] ?? 0)),
     // The core finds a location each time that it sets one, so it need last only for the call.
     glGetUniformLocation: (program, name) => core.numberOf(core.gl.getUniformLocation(at(program), core.text(name))),
-    glUniform4fv: (location, count, values) => core.gl.uniform4fv(at(location), core.view(Float32Array, values, 4 * count)),
+    glUniform4fv: (location, count, values) =>
+      core.gl.uniform4fv(at(location), core.view(Float32Array, values, 4 * count)),
     glTexSubImage2D: (target, level, x, y, width, height, format, type, pixels) => {
       const Type = type === core.gl.FLOAT ? Float32Array : type === core.gl.UNSIGNED_INT ? Uint32Array : Uint8Array;
       core.gl.texSubImage2D(target, level, x, y, width, height, format, type, core.view<ArrayBufferView>(Type, pixels));

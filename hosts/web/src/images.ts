@@ -29,7 +29,10 @@ async function decode(file: Blob, isColor: boolean): Promise<Pixels> {
   if (!isColor && String.fromCharCode(...header.subarray(1, 4)) === "PNG" && header[24] === 16) {
     return (await import("./deep-png.js")).decodeDeepPng(await file.arrayBuffer());
   }
-  const bitmap = await createImageBitmap(file, { premultiplyAlpha: "none", colorSpaceConversion: isColor ? "default" : "none" });
+  const bitmap = await createImageBitmap(file, {
+    premultiplyAlpha: "none",
+    colorSpaceConversion: isColor ? "default" : "none",
+  });
   const seat = sit();
   try {
     return storedValues(bitmap, context());
@@ -59,7 +62,10 @@ export function createImage(core: Core, { data, width, height }: Pixels): Pointe
   const channels = [1, 2, 3, NaN, 4].indexOf(data.length / (width | 0) / (height | 0));
   const sample = [Uint8Array, Uint16Array, Float32Array].findIndex((Type) => data instanceof Type);
   if (channels < 0 || (sample < 0 && !(data instanceof Uint8ClampedArray))) {
-    throw new FlinchError("bad_image", `expected a typed array of ${width}x${height} pixels, with 1 to 4 channels of bytes, 16-bit integers or floats`);
+    throw new FlinchError(
+      "bad_image",
+      `expected a typed array of ${width}x${height} pixels, with 1 to 4 channels of bytes, 16-bit integers or floats`,
+    );
   }
   return core.api.create_image([data], width, height, channels, Math.max(sample, 0));
 }

@@ -48,14 +48,29 @@ export class Overlay {
     const style = getComputedStyle(element);
     const { position, gridArea, zIndex, background, objectPosition } = style;
     const holder = element.parentElement ?? element;
-    const neighbours = [holder, element, element.previousElementSibling, element.nextElementSibling, parent.firstElementChild, parent.lastElementChild];
-    const layout = (): number[] => neighbours.flatMap((each) => Object.values(each?.getBoundingClientRect().toJSON() ?? {}) as number[]);
+    const neighbours = [
+      holder,
+      element,
+      element.previousElementSibling,
+      element.nextElementSibling,
+      parent.firstElementChild,
+      parent.lastElementChild,
+    ];
+    const layout = (): number[] =>
+      neighbours.flatMap((each) => Object.values(each?.getBoundingClientRect().toJSON() ?? {}) as number[]);
     const before = layout();
 
     this.position = objectPosition;
     canvas.slot = element.slot;
     canvas.style.cssText = "all:revert!important";
-    this.#set({ "pointer-events": "none", float: "left", flex: "none", "border-style": "solid", "border-color": "#0000", "z-index": zIndex });
+    this.#set({
+      "pointer-events": "none",
+      float: "left",
+      flex: "none",
+      "border-style": "solid",
+      "border-color": "#0000",
+      "z-index": zIndex,
+    });
     this.#set({ width: `${width}px`, height: `${height}px`, background, "background-clip": "padding-box" });
     this.#follow();
 
@@ -64,7 +79,12 @@ export class Overlay {
     const inFlow = position === "sticky" ? "relative" : position;
     search: for (const mode of takesCell && inFlow !== "fixed" ? ["absolute"] : [inFlow, "absolute"]) {
       this.#set({ position: mode, "grid-area": gridArea });
-      for (const insert of [() => element.before(canvas), () => element.after(canvas), () => parent.prepend(canvas), () => parent.append(canvas)]) {
+      for (const insert of [
+        () => element.before(canvas),
+        () => element.after(canvas),
+        () => parent.prepend(canvas),
+        () => parent.append(canvas),
+      ]) {
         insert();
         if (layout().every((value, i) => Math.abs(value - (before[i] ?? 0)) < 0.25)) break search;
       }
@@ -74,8 +94,10 @@ export class Overlay {
     if (canvas.style.position === inFlow) return;
     // Out of the flow, it is clipped and scrolled only by ancestors that are positioned.
     let clipper = element.parentElement;
-    while (clipper && clipper !== element.offsetParent && getComputedStyle(clipper).overflow === "visible") clipper = clipper.parentElement;
-    if (clipper && clipper !== document.body && /static|relative/.test(getComputedStyle(clipper).position)) this.#override(clipper, { position: "relative" });
+    while (clipper && clipper !== element.offsetParent && getComputedStyle(clipper).overflow === "visible")
+      clipper = clipper.parentElement;
+    if (clipper && clipper !== document.body && /static|relative/.test(getComputedStyle(clipper).position))
+      this.#override(clipper, { position: "relative" });
   }
 
   /** Takes on the element's look, and moves onto it. */

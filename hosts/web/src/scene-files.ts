@@ -7,7 +7,9 @@ import { createImage, readImage } from "./images.js";
 function withoutComments(text: string): string {
   return text
     .replace(/^\uFEFF/, "")
-    .replace(/"(?:[^"\\]|\\.)*"|\/\/.*|\/\*[^]*?\*\//g, (match) => (match.startsWith('"') ? match : match.replace(/./g, " ")));
+    .replace(/"(?:[^"\\]|\\.)*"|\/\/.*|\/\*[^]*?\*\//g, (match) =>
+      match.startsWith('"') ? match : match.replace(/./g, " "),
+    );
 }
 
 /** JSON.parse keeps the last of two, but either might be the one meant. `text` is valid JSON. */
@@ -47,13 +49,19 @@ async function readScene(source: unknown): Promise<[scene: unknown, base?: strin
 }
 
 /** `attempt` plays the scene with the images lent to it, or gives the names of those that it lacks. */
-export async function playWithFiles(core: Core, source: unknown, attempt: (scene: unknown, lent: Map<string, Pointer>) => string[]): Promise<void> {
+export async function playWithFiles(
+  core: Core,
+  source: unknown,
+  attempt: (scene: unknown, lent: Map<string, Pointer>) => string[],
+): Promise<void> {
   const [scene, base] = await readScene(source);
   const lent = new Map<string, Pointer>();
   // A name is a path, in which # and ? are plain letters.
   const urlOf = (name: string): string | URL =>
     base && !/^\w+:/.test(name) ? new URL(name.replace(/[#?]|%(?![\da-f]{2})/gi, encodeURIComponent), base) : name;
-  const wanted = await Promise.all(attempt(scene, lent).map(async (name) => [name, await readImage(urlOf(name))] as const));
+  const wanted = await Promise.all(
+    attempt(scene, lent).map(async (name) => [name, await readImage(urlOf(name))] as const),
+  );
   try {
     for (const [name, pixels] of wanted) lent.set(name, createImage(core, pixels));
     if (wanted.length) attempt(scene, lent);

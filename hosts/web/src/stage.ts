@@ -52,7 +52,12 @@ export function leave(seat: Seat): void {
 let largestAt = 0;
 
 /** Has `draw` fill the corner of the shared canvas, and copies that to `target`. */
-export function present(core: Core, target: CanvasRenderingContext2D, space: PredefinedColorSpace, draw: (gl: WebGL2RenderingContext) => void): void {
+export function present(
+  core: Core,
+  target: CanvasRenderingContext2D,
+  space: PredefinedColorSpace,
+  draw: (gl: WebGL2RenderingContext) => void,
+): void {
   const gl = context();
   if (core.gl !== gl) Object.assign(core, { gl, objects: [null] });
   const { canvas } = gl;
@@ -60,7 +65,10 @@ export function present(core: Core, target: CanvasRenderingContext2D, space: Pre
   // A copy costs as much as the whole canvas, so that shrinks once nothing has filled it for a second.
   const now = performance.now();
   const shrinks = now - largestAt > 1000;
-  for (const [side, length] of [["width", width], ["height", height]] as const) {
+  for (const [side, length] of [
+    ["width", width],
+    ["height", height],
+  ] as const) {
     if (shrinks ? canvas[side] !== length : canvas[side] < length) canvas[side] = length;
   }
   if (2 * width * height > canvas.width * canvas.height) largestAt = now;

@@ -29,14 +29,15 @@ export abstract class Timeline<Api extends Exports = Exports> {
     let id = 0;
     this.#edit((timeline) => (id = api.emit(timeline, [effect], ...this.extent())));
     let current: object = { ...effect };
+    const replace = (next: object): void => {
+      if (this.#pointer && id) this.#edit((timeline) => api.replace(timeline, id, [next]));
+      current = next;
+    };
     return {
-      update: (changes) => {
-        const changed = { ...current, start: undefined, ...changes };
-        if (this.#pointer) this.#edit((timeline) => api.replace(timeline, id, [changed]));
-        current = changed;
-      },
+      update: (changes) => replace({ ...current, start: undefined, ...changes }),
       remove: () => {
-        if (this.#pointer) this.#edit((timeline) => api.retire(timeline, id));
+        replace({ start: -1, duration: 0.5 }); // One that has finished retires with the next frame.
+        id = 0;
       },
     };
   }

@@ -43,11 +43,23 @@ export class Renderer extends Timeline<FullExports> {
     const { pan = corner, zoom = 1, rotation = 0, anchor = corner } = view;
     const { api, gl } = this.core;
     const timeline = this.now();
-    if (source && !((source.texture as unknown) instanceof WebGLTexture)) throw new FlinchError("bad_image", "source.texture: expected a WebGLTexture");
+    if (source && !((source.texture as unknown) instanceof WebGLTexture))
+      throw new FlinchError("bad_image", "source.texture: expected a WebGLTexture");
     try {
       if (gl.isContextLost()) return;
       const isTopDown = (given?: Origin): boolean => given === "top-left";
-      api.draw_as_guest(timeline, ...this.extent(), source ? [source.texture] : 0, ...this.#viewport(), isTopDown(source?.origin), isTopDown(origin), ...pan, zoom, rotation, ...anchor);
+      api.draw_as_guest(
+        timeline,
+        ...this.extent(),
+        source ? [source.texture] : 0,
+        ...this.#viewport(),
+        isTopDown(source?.origin),
+        isTopDown(origin),
+        ...pan,
+        zoom,
+        rotation,
+        ...anchor,
+      );
     } catch (error) {
       if (!gl.isContextLost()) throw error;
     }

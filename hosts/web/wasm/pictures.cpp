@@ -32,8 +32,6 @@ FLINCH_EXPORT void replace(Timeline* timeline, double id, Node effect) {
     succeeds(timeline->replace(id_of(id), Value(effect)));
 }
 
-FLINCH_EXPORT void retire(Timeline* timeline, double id) { timeline->remove(id_of(id)); }
-
 FLINCH_EXPORT void clear(Timeline* timeline) { timeline->clear(); }
 
 /// `data` is a typed array of just that many packed pixels.

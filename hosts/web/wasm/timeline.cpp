@@ -56,10 +56,6 @@ Status Timeline::replace(EffectId id, json::Value effect) {
     return {};
 }
 
-void Timeline::remove(EffectId id) {
-    for (Scene& scene : scenes_) scene.remove(id);
-}
-
 void Timeline::clear() {
     for (Scene& scene : scenes_) scene.clear();
 }

@@ -24,7 +24,6 @@ public:
     Result<EffectId> emit(json::Value effect, Vec2 extent);
     Status replace(EffectId id, json::Value effect);  // With no "start", it keeps its age.
 
-    void remove(EffectId id);
     void clear();
 
     Status advance(double seconds);

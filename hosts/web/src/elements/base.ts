@@ -21,7 +21,9 @@ export abstract class FlinchElement<Fx extends Player> extends Base {
 
   /** Gives the element's effects once its attributes have taken effect, or the error that prevented that. */
   get ready(): Promise<Fx> {
-    return this.#latest.then((fx) => fx ?? Promise.reject(new FlinchError("stale_handle", "the element is not in a page")));
+    return this.#latest.then(
+      (fx) => fx ?? Promise.reject(new FlinchError("stale_handle", "the element is not in a page")),
+    );
   }
 
   /** @internal */
@@ -78,7 +80,11 @@ export function reflect(element: { prototype: HTMLElement }, names: readonly str
       },
       set(this: HTMLElement, value: unknown) {
         if (value == null) this.removeAttribute(name);
-        else this.setAttribute(name, typeof value === "string" || value instanceof URL ? String(value) : JSON.stringify(value));
+        else
+          this.setAttribute(
+            name,
+            typeof value === "string" || value instanceof URL ? String(value) : JSON.stringify(value),
+          );
       },
     });
   }

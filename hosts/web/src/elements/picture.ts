@@ -99,7 +99,8 @@ export class FlinchPicture extends FlinchElement<Attachment> {
     const { fx, scene } = this;
     if (scene !== this.#played) await fx.play(scene ?? {});
     this.#played = scene;
-    if (!/^(click|hover)$/.test(this.trigger ?? "click")) throw new FlinchError("unknown_name", `trigger: got "${this.trigger ?? ""}", expected click or hover`);
+    if (!/^(click|hover)$/.test(this.trigger ?? "click"))
+      throw new FlinchError("unknown_name", `trigger: got "${this.trigger ?? ""}", expected click or hover`);
 
     this.#steady?.remove();
     const effect = await effectFrom(this.effect?.trim() || "ripple");

@@ -91,7 +91,10 @@ export class Shape extends Player<FullExports> {
     const box = this.#canvas.getBoundingClientRect();
     const [width, height] = this.extent();
     const delay = this.paused ? 0 : (event.timeStamp - this.tickedAt) / 1000;
-    const [x, y] = [((event.clientX - box.x) * width) / box.width || 0, ((event.clientY - box.y) * height) / box.height || 0];
+    const [x, y] = [
+      ((event.clientX - box.x) * width) / box.width || 0,
+      ((event.clientY - box.y) * height) / box.height || 0,
+    ];
     const phase = phases.indexOf(type);
     const isTaken = !!this.core.api.point(this.#model, timeline, width, height, phase, delay, x, y, event.pointerId);
     if (isTaken) this.#settle();
@@ -145,13 +148,29 @@ export class Shape extends Player<FullExports> {
   }
 
   #add(model: Pointer, mesh: Mesh, texture: Pointer): void {
-    const floats = (numbers: ArrayLike<number> = []): Node => [numbers instanceof Float32Array ? numbers : Float32Array.from(numbers)];
+    const floats = (numbers: ArrayLike<number> = []): Node => [
+      numbers instanceof Float32Array ? numbers : Float32Array.from(numbers),
+    ];
     const indices = Uint32Array.from(mesh.indices ?? []);
     const wrong = indices.findIndex((index, i) => index !== mesh.indices?.[i]);
     if (wrong >= 0) throw new FlinchError("bad_mesh", `indices[${wrong}]: expected a whole number from 0`);
     const [red, green, blue] = mesh.color ?? [1, 1, 1];
     const [u, v] = (mesh.wrap ?? ["wrap", "wrap"]).map((wrap) => edges.indexOf(wrap));
-    if (u === undefined || v === undefined || u < 0 || v < 0) throw new FlinchError("unknown_name", "wrap: expected two of clamp, mirror or wrap");
-    this.core.api.add_mesh(model, floats(mesh.positions), floats(mesh.normals), floats(mesh.uvs), floats(mesh.colors), [indices], texture, red, green, blue, u, v);
+    if (u === undefined || v === undefined || u < 0 || v < 0)
+      throw new FlinchError("unknown_name", "wrap: expected two of clamp, mirror or wrap");
+    this.core.api.add_mesh(
+      model,
+      floats(mesh.positions),
+      floats(mesh.normals),
+      floats(mesh.uvs),
+      floats(mesh.colors),
+      [indices],
+      texture,
+      red,
+      green,
+      blue,
+      u,
+      v,
+    );
   }
 }

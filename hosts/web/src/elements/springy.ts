@@ -61,7 +61,8 @@ export class FlinchSpringy extends FlinchElement<Shape> {
     };
     // This follows pointerdown, by when it is known whether the finger is on the shape.
     const claim = (event: TouchEvent): void => {
-      if (this.#held !== undefined && this.getAttribute("touch-action") !== "pan-y" && event.cancelable) event.preventDefault();
+      if (this.#held !== undefined && this.getAttribute("touch-action") !== "pan-y" && event.cancelable)
+        event.preventDefault();
     };
     canvas.addEventListener("touchstart", claim, { passive: false });
     this.addEventListener("keydown", (event) => {
@@ -120,7 +121,11 @@ export class FlinchSpringy extends FlinchElement<Shape> {
     return { meshes: own ?? model ?? this.shape ?? "springy", texture, map, scene: this.scene };
   }
 
-  async #cached<Value>(name: string, url: string | null, read: (url: string) => Promise<Value>): Promise<Value | undefined> {
+  async #cached<Value>(
+    name: string,
+    url: string | null,
+    read: (url: string) => Promise<Value>,
+  ): Promise<Value | undefined> {
     if (!url) this.#read.delete(name);
     else if (this.#read.get(name)?.url !== url) this.#read.set(name, { url, value: await read(url) });
     return this.#read.get(name)?.value as Value | undefined;

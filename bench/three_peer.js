@@ -1,5 +1,5 @@
 // Prints the milliseconds that a frame takes when three.js bends a grid and keeps its normals and bounds right.
-// Usage: node three_peer.mjs VERTICES_A_SIDE
+// Usage: node three_peer.js VERTICES_A_SIDE
 import { PlaneGeometry } from "three";
 
 const side = Number(process.argv[2]);
@@ -10,16 +10,16 @@ const weights = Float32Array.from({ length: side * side }, (_, i) => Math.cos(po
 
 /** @type {(pull: number) => number} */
 function timeFrame(pull) {
-    const start = performance.now();
-    for (let i = 0; i < weights.length; i++) positions[3 * i + 2] = weights[i] * pull;
-    geometry.computeVertexNormals();
-    geometry.computeBoundingBox();
-    return performance.now() - start;
+  const start = performance.now();
+  for (let i = 0; i < weights.length; i++) positions[3 * i + 2] = weights[i] * pull;
+  geometry.computeVertexNormals();
+  geometry.computeBoundingBox();
+  return performance.now() - start;
 }
 
 /** @type {number[]} */
 const times = [];
-for (const end = performance.now() + 1000; performance.now() < end || times.length < 9; ) {
-    times.push(timeFrame(Math.sin(times.length)));
+for (const end = performance.now() + 1000; performance.now() < end || times.length < 9;) {
+  times.push(timeFrame(Math.sin(times.length)));
 }
 console.log(times.sort((a, b) => a - b)[times.length >> 1]);
