@@ -73,6 +73,7 @@ struct ClipInfo {
     bool has_alpha = false;
     bool is_deep = false;                   // Over 8 bits.
     std::optional<WideColor> wide_color{};  // Unless its colours are much like sRGB's.
+    bool needs_dolby_vision = false;        // Its colours are wrong without it, as in profile 5.
 };
 
 struct ClipPicture {

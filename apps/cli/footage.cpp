@@ -192,7 +192,11 @@ std::unique_ptr<io::Clip> open_clip(const RenderOptions& options, bool must_seek
     if (writes_over_input(options))
         throw io::FileError(options.output,
                             "writing over the clip would lose the original; choose another name");
-    return io::open_clip(options.input, must_seek);
+    auto clip = io::open_clip(options.input, must_seek);
+    if (clip->info().needs_dolby_vision)
+        say(options.input +
+            ": only Dolby Vision can decode its colours, so they will be wrong; export it as HDR10 or HLG");
+    return clip;
 }
 
 }  // namespace flinch::cli

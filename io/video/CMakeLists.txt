@@ -1,6 +1,7 @@
 # All that uses FFmpeg. The program loads it only when it meets a clip.
+# FFmpeg 5.1 to 6.1: 7 took away calls and fields that 5.1 has no others for.
 pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET
-  libavformat>=59.27 libavcodec libavutil libswscale libswresample)
+  libavformat>=59.27 libavcodec<61 libavutil libswscale libswresample)
 
 add_library(flinch_video MODULE
   av.cpp bending.cpp codecs.cpp library.cpp pixels.cpp reader.cpp tone_mapper.cpp tracks.cpp turn.cpp writer.cpp)

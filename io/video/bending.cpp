@@ -20,6 +20,19 @@ void keep_field(int field, auto& view) {
     }
 }
 
+AVPixelFormat with_full_chroma(const Layout& layout) {
+    const std::string family = layout.has_alpha ? "yuva444p" : "yuv444p";
+    return av_get_pix_fmt((family + (layout.bits > 8 ? std::to_string(layout.bits) : "")).c_str());
+}
+
+/// Whether turning the planes leaves chroma somewhere else than its tag says.
+bool moves_chroma(Turn turn, const Shape& shape) {
+    const auto [across, down] = layout_of(shape.format).chroma_step;
+    const Size chroma{(shape.size.width + across - 1) / across, (shape.size.height + down - 1) / down};
+    const YuvFormat format = yuv_format_of(shape);
+    return turn.of(format, shape.size, chroma).chroma_origin != format.chroma_origin;
+}
+
 }  // namespace
 
 Frame Bending::bend(Frame frame, double time, double duration) {
@@ -88,23 +101,26 @@ void Bending::bend_field(int field, ConstYuvView source, YuvView target, YuvForm
 
 Frame Righter::upright(Frame frame) {
     if (turn_ == Turn{}) return frame;
-    Shape shape = shape_of(*frame);
-    shape.format = bendable(shape.format);
+    Shape stored = shape_of(*frame);
+    stored.format = bendable(stored.format);
+    const Layout layout = layout_of(stored.format);
+    Shape shown = resized(stored, turn_.of(stored.size));
     // 4:2:2 on its side is no format that encoders take.
-    if (const Layout layout = layout_of(shape.format);
-        turn_.swaps && layout.chroma_step.width != layout.chroma_step.height) {
-        shape.format = av_get_pix_fmt(((layout.has_alpha ? "yuva444p" : "yuv444p") +
-                                       (layout.bits > 8 ? std::to_string(layout.bits) : ""))
-                                          .c_str());
-    }
-    frame = converter_.convert(std::move(frame), shape);
-    shape.size = turn_.of(shape.size);
-    Frame result = pool_.take(shape, frame.get());
+    if (turn_.swaps && layout.chroma_step.width != layout.chroma_step.height)
+        shown.format = with_full_chroma(layout);
+    // Players expect chroma on the left, and no tag can put it on the right. So it is sampled anew.
+    if (shown.format != stored.format || moves_chroma(turn_, stored))
+        stored.format = with_full_chroma(layout);
+
+    frame = to_turnable_.convert(std::move(frame), stored);
+    Shape turned = shown;
+    turned.format = stored.format;
+    Frame result = pool_.take(turned, frame.get());
     copy_planes(turn_, planes_of(*frame), planes_of(*result));
     if (turn_.swaps && result->sample_aspect_ratio.num != 0)
         result->sample_aspect_ratio = av_inv_q(result->sample_aspect_ratio);
     result->interlaced_frame = 0;
-    return result;
+    return to_shown_.convert(std::move(result), shown);
 }
 
 }  // namespace flinch::io::video

@@ -39,8 +39,9 @@ public:
 
 private:
     Turn turn_;
-    Converter converter_;
+    Converter to_turnable_;
     FramePool pool_;
+    Converter to_shown_;
 };
 
 }  // namespace flinch::io::video

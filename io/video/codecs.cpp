@@ -152,6 +152,21 @@ std::string hdr_parameters(const Source& source, const char* display_key, const 
     return text;
 }
 
+/// The names of the kinds of HDR metadata that change from frame to frame, which no encoder here writes.
+std::string dynamic_hdr_of(const Source& source) {
+    const auto has = [&](AVFrameSideDataType kind) {
+        return av_frame_get_side_data(&source.first, kind) != nullptr;
+    };
+    std::string names;
+    if (has(AV_FRAME_DATA_DOVI_RPU_BUFFER) ||
+        (source.stream != nullptr &&
+         av_stream_get_side_data(source.stream, AV_PKT_DATA_DOVI_CONF, nullptr) != nullptr))
+        names += " and Dolby Vision";
+    if (has(AV_FRAME_DATA_DYNAMIC_HDR_PLUS)) names += " and HDR10+";
+    if (has(AV_FRAME_DATA_DYNAMIC_HDR_VIVID)) names += " and HDR Vivid";
+    return names.erase(0, std::string_view(" and ").size());
+}
+
 std::string prores_profile(const Source& source, const Shape& shape) {
     const AVCodecParameters* const was = source.stream != nullptr ? source.stream->codecpar : nullptr;
     if (was != nullptr && was->codec_id == AV_CODEC_ID_PRORES && was->profile >= 0)
@@ -243,13 +258,23 @@ Encoding choose_encoding(const VideoOutput& output, const Source& source) {
     if (was.has_alpha && !layout.has_alpha) lose("holds no alpha, so the picture is laid over black");
     if (!was.is_rgb && was.bits > layout.bits)
         lose(fmt::format("holds {} of the {} bits", layout.bits, was.bits));
+    if (const std::string kinds = dynamic_hdr_of(source); !kinds.empty())
+        output.on_loss(fmt::format("{}: the clip's {} metadata is left out", output.name.string(), kinds));
     if (encoder->id == AV_CODEC_ID_H264 || encoder->id == AV_CODEC_ID_HEVC) {
         const auto [across, down] = layout.chroma_step;
         const Size even{FFALIGN(shape.size.width, across),
                         FFALIGN(shape.size.height, source.first.interlaced_frame != 0 ? 2 * down : down)};
-        if (std::exchange(shape.size, even) != even)
+        if (shape.size != even)
             lose(fmt::format("needs a size that divides evenly, so the edge is repeated to make {}x{}",
                              even.width, even.height));
+        shape = resized(shape, even);
+    }
+    Shape untagged = shape;
+    untagged.matrix = AVCOL_SPC_UNSPECIFIED;
+    if (output.container == Container::y4m && !layout.is_gray &&
+        yuv_format_of(shape).red_weight != yuv_format_of(untagged).red_weight) {
+        lose(fmt::format("has no tag for the colour matrix, so its reader must be told that it is {}",
+                         av_color_space_name(shape.matrix)));
     }
     return {encoder, shape};
 }

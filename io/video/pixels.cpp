@@ -50,6 +50,11 @@ void lay_over_black(const ImageView& rgba64) {
     }
 }
 
+std::runtime_error cannot_convert(const Shape& from, const Shape& to) {
+    return std::runtime_error(std::string("FFmpeg cannot convert ") + av_get_pix_fmt_name(from.format) +
+                              " to " + av_get_pix_fmt_name(to.format) + " at this size");
+}
+
 }  // namespace
 
 Layout layout_of(AVPixelFormat format) {
@@ -81,6 +86,14 @@ AVColorSpace matrix_of(const Shape& shape) {
     return shape.size.width >= 1280 || shape.size.height > 576 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
 }
 
+Shape resized(Shape shape, Size size) {
+    const AVColorSpace matrix = matrix_of(shape);
+    shape.size = size;
+    const Layout layout = layout_of(shape.format);
+    if (matrix_of(shape) != matrix && !layout.is_rgb && !layout.is_gray) shape.matrix = matrix;
+    return shape;
+}
+
 AVPixelFormat bendable(AVPixelFormat format, bool may_be_rgb) {
     const Layout layout = layout_of(format);
     if (layout.is_rgb && may_be_rgb) {
@@ -101,7 +114,9 @@ Frame FramePool::take(const Shape& shape, const AVFrame* like) {
     constexpr int alignment = 64;  // FFmpeg's vector code needs it, and reads as much past the end.
     const auto [width, height] = shape.size;
     const int bytes = av_image_get_buffer_size(shape.format, width, height, alignment);
-    if (bytes < 0) throw std::bad_alloc();
+    if (bytes < 0)
+        throw std::runtime_error(std::to_string(width) + "x" + std::to_string(height) +
+                                 " is over FFmpeg's limit for a frame, which is about 16000x16000");
     if (std::exchange(bytes_, bytes) != bytes)
         buffers_.reset(allocated(av_buffer_pool_init(bytes + 2 * alignment, av_buffer_allocz)));
 
@@ -179,7 +194,9 @@ Frame Converter::convert(Frame frame, const Shape& shape) {
     }
     prepare(shape_of(*frame), shape);
     Frame result = pool_.take(shape, frame.get());
-    sws_scale(context_.get(), frame->data, frame->linesize, 0, frame->height, result->data, result->linesize);
+    if (sws_scale(context_.get(), frame->data, frame->linesize, 0, frame->height, result->data,
+                  result->linesize) < 0)
+        throw cannot_convert(shape_of(*frame), shape);
     return result;
 }
 
@@ -205,8 +222,7 @@ void Converter::prepare(const Shape& from, const Shape& to) {
     set("sws_flags", SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP);
     if (sws_init_context(context_.get(), nullptr, nullptr) < 0) {
         prepared_ = {};
-        throw std::runtime_error(std::string("FFmpeg cannot convert ") + av_get_pix_fmt_name(from.format) +
-                                 " to " + av_get_pix_fmt_name(to.format) + " at this size");
+        throw cannot_convert(from, to);
     }
     // Between two kinds of Y'CbCr the matrix never changes.
     const int* const matrix = sws_getCoefficients(matrix_of(layout_of(from.format).is_rgb ? to : from));

@@ -36,6 +36,9 @@ Shape shape_of(Size size, PixelFormat format);
 /// The tag, or what players assume without one.
 AVColorSpace matrix_of(const Shape& shape);
 
+/// The same pixels at another size. They get a tag for their matrix if players would now assume another.
+Shape resized(Shape shape, Size size);
+
 /// The format nearest to `format` that Flinch bends: planar Y'CbCr or grey, or packed RGB.
 AVPixelFormat bendable(AVPixelFormat format, bool may_be_rgb = true);
 

@@ -5,6 +5,10 @@
 
 #include <fmt/core.h>
 
+extern "C" {
+#include <libavutil/dovi_meta.h>
+}
+
 #include <flinch/limits.hpp>
 
 #include "io/video/pixels.hpp"
@@ -121,6 +125,10 @@ void Reader::describe() {
     } else if (file_->duration > 0) {  // Matroska counts it from time 0.
         info_.duration = std::max(0.0, static_cast<double>(file_->duration) / AV_TIME_BASE + seconds(0));
     }
+
+    const auto* const dolby = reinterpret_cast<const AVDOVIDecoderConfigurationRecord*>(
+        av_stream_get_side_data(&stream(), AV_PKT_DATA_DOVI_CONF, nullptr));
+    info_.needs_dolby_vision = dolby != nullptr && dolby->dv_bl_signal_compatibility_id == 0;
 
     const AVColorPrimaries primaries = first_->color_primaries;
     const AVColorTransferCharacteristic transfer = first_->color_trc;

@@ -115,6 +115,10 @@ public:
                                         channels == 3 ? AV_CH_LAYOUT_SURROUND : AV_CH_LAYOUT_QUAD);
         encoder_->bit_rate = std::int64_t{96'000} * channels;
         open_encoder();
+        writer.output().on_loss(
+            fmt::format("{}: it has no place for {} sound, so stream {} is converted to {}",
+                        writer.output().name.string(), avcodec_get_name(decoder_->codec_id), from.index,
+                        avcodec_get_name(encoder_->codec_id)));
     }
 
     void write(Packet packet) override {
@@ -185,9 +189,13 @@ private:
 
     void encode(const AVFrame* frame) {
         check_encoded(avcodec_send_frame(encoder_.get(), frame));
-        for (Packet packet = new_packet(); avcodec_receive_packet(encoder_.get(), packet.get()) >= 0;
-             packet = new_packet())
+        while (true) {
+            Packet packet = new_packet();
+            const int code = avcodec_receive_packet(encoder_.get(), packet.get());
+            if (code == AVERROR(EAGAIN) || code == AVERROR_EOF) return;
+            check_encoded(code);
             writer_.write(std::move(packet), encoder_->time_base, *to_);
+        }
     }
 
     std::unique_ptr<SwrContext, Freer<swr_free>> resampler_;
@@ -297,8 +305,7 @@ Tracks::Tracks(const Reader& reader, Writer& writer, TimeRange part, double adva
             left_out += fmt::format(", {} ({})", stream->index, kind != nullptr ? kind : "unknown");
         }
     }
-    // Nobody expects more than the picture of Y4M.
-    if (!left_out.empty() && writer.output().container != Container::y4m) {
+    if (!left_out.empty()) {
         writer.output().on_loss(fmt::format("{}: it has no place for these streams, which are left out: {}",
                                             writer.output().name.string(), left_out.substr(2)));
     }
@@ -332,7 +339,12 @@ void Tracks::copy_chapters() {
 
 void Tracks::write(Packet packet) {
     const auto index = static_cast<std::size_t>(packet->stream_index);
-    if (index >= tracks_.size() || !tracks_[index]) return;
+    // A broadcast may add streams as it goes, but the output's header is written by now.
+    for (; tracks_.size() <= index; tracks_.emplace_back()) {
+        writer_.output().on_loss(fmt::format("{}: stream {} starts late in the clip, and is left out",
+                                             writer_.output().name.string(), tracks_.size()));
+    }
+    if (!tracks_[index]) return;
     const AVStream& stream = *reader_.file().streams[index];
     if (packet->pts != AV_NOPTS_VALUE && (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) == 0) {
         const double time = static_cast<double>(packet->pts) * av_q2d(stream.time_base);

@@ -53,7 +53,10 @@ TEST_F(VideoFiles, WhatAContainerCannotHoldIsConverted) {
     for (const auto& [name, streams] :
          {std::pair<std::string, std::string>{"out.mp4", "h264\naac,6\naac,1\nmov_text\nbin_data\n"},
           {"out.webm", "vp9\nopus,6\nvorbis,1\nwebvtt\n"}}) {
-        flinch("render in.mkv -o " + name);
+        const Outcome outcome = shell("flinch render in.mkv -o " + name);
+        EXPECT_EQ(outcome.status, 0);
+        EXPECT_THAT(outcome.error,
+                    HasSubstr(name + ": it has no place for pcm_s16le sound, so stream 1 is converted to"));
         EXPECT_EQ(probe(name, "stream=codec_name,channels"), streams);
         ffmpeg("-i " + name + " -map 0:s back.srt -map 0:a:0 -ac 1 -ar 8000 -f s8 sound.raw");
         EXPECT_THAT(read("back.srt"), testing::ContainsRegex("00:00:01,2.. --> 00:00:01,5..\nBoom"));
@@ -64,6 +67,8 @@ TEST_F(VideoFiles, WhatAContainerCannotHoldIsConverted) {
                                [](signed char a, signed char b) { return a < 0 && b >= 0; });
         EXPECT_NEAR(rises, 880, 30) << name;
     }
+    EXPECT_THAT(shell("flinch render in.mkv -o out.y4m").error,
+                HasSubstr("which are left out: 1 (audio), 2 (audio), 3 (subtitle)"));
 }
 
 TEST_F(VideoFiles, PartsShareOutTheSoundAndStartAtZero) {
@@ -141,6 +146,35 @@ TEST_F(VideoFiles, HdrMetadataIsKept) {
     }
     flinch("render in.mp4 -o out.webm");
     EXPECT_THAT(probe("out.webm", "stream_side_data=max_content,max_average"), HasSubstr("900,300"));
+}
+
+TEST_F(VideoFiles, DynamicHdrMetadataIsNamedWhenItIsLeftOut) {
+    using namespace std::string_literals;
+    ffmpeg(pattern("96x64", 0.1) + "-pix_fmt yuv420p10le -x265-params log-level=none plain.hevc");
+    // An SEI message of HDR10+ with one window, before the first slice.
+    const std::string message = "\0\0\1\x4E\1\4\x17\xB5\0\x3C\0\1\4\1\x40"s + std::string(15, '\1') + "\x80";
+    std::string stream = read("plain.hevc");
+    write("plus.hevc", stream.insert(stream.find("\0\0\1\x28\1"s), message));
+    ffmpeg("-i plus.hevc -c copy plus.mp4");
+    EXPECT_EQ(shell("flinch render plus.mp4 -o out.mkv --codec ffv1").error,
+              "flinch: out.mkv: the clip's HDR10+ metadata is left out\n");
+
+    // Dolby's record takes the place of the box for the pixel aspect: profile 8 over HLG, and then 5.
+    std::string clip = read("plus.mp4");
+    write("phone.mp4", std::string(clip).replace(clip.rfind("pasp"), 9, "dvvC\1\0\x10\x0D\x40"s));
+    write("stream.mp4", clip.replace(clip.rfind("pasp"), 9, "dvcC\1\0\x0A\x0D\0"s));
+    EXPECT_EQ(shell("flinch render phone.mp4 -o out.mkv --codec ffv1").error,
+              "flinch: out.mkv: the clip's Dolby Vision and HDR10+ metadata is left out\n");
+    EXPECT_THAT(shell("flinch render stream.mp4 -o out.png").error,
+                HasSubstr("stream.mp4: only Dolby Vision can decode its colours"));
+}
+
+TEST_F(VideoFiles, AStreamThatJoinsABroadcastLateIsNamed) {
+    ffmpeg(
+        "-f lavfi -i testsrc=32x32:r=2:d=130 -itsoffset 129 -f lavfi -i sine=d=1 -max_interleave_delta 0 "
+        "in.flv");
+    EXPECT_EQ(shell("flinch render in.flv -o out.y4m").error,
+              "flinch: out.y4m: stream 1 starts late in the clip, and is left out\n");
 }
 
 TEST_F(VideoFiles, AnOddSizeIsKeptOrPaddedByOnePixel) {

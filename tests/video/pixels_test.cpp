@@ -116,11 +116,48 @@ TEST_F(VideoPixels, ARotatedClipIsBentAsItIsShown) {
         EXPECT_EQ(probe("out.mp4", "stream=width,height"), "90,70,\n");
 
         flinch("render in.mp4 -o out.y4m");  // It has no tag for rotation.
-        EXPECT_TRUE(samples("out.y4m") == upright);
+        EXPECT_TRUE(samples("out.y4m", "-vf extractplanes=y") == samples("in.mp4", "-vf extractplanes=y"));
     }
     flinch("render in.mp4 -o turned.png");
     flinch("render flat.mp4 -o flat.png");
     EXPECT_EQ(mean_difference(open("turned.png"), open("flat.png").rot90()), 0);
+}
+
+TEST_F(VideoPixels, ChromaLiesWhereItsTagSaysOnceAClipIsTurnedUpright) {
+    // Chroma rises by 6 for each pixel, along x in one plane and y in the other. It is sampled on the left.
+    ffmpeg(
+        "-f lavfi -i \"color=s=32x32:r=10:d=0.1,format=yuv420p,geq=lum=128:cb='32+12*X':cr='35+12*Y'\" "
+        "-chroma_sample_location left -qp 0 flat.mp4");
+    for (const int degrees : {90, 180, 270}) {
+        ffmpeg(fmt::format("-i flat.mp4 -c copy -metadata:s:v rotate={} in.mp4", degrees));
+        flinch("render in.mp4 -o out.y4m");
+        ASSERT_THAT(read("out.y4m"), HasSubstr("C420mpeg2"));
+        const std::string planes = samples("out.y4m");
+        // Chroma sample (6, 9) lies at pixel (12, 18.5) of what is shown.
+        const Vec2 stored = degrees == 90 ? Vec2{12.5, 12} : degrees == 180 ? Vec2{19, 12.5} : Vec2{18.5, 19};
+        const std::size_t at = 32 * 32 + 9 * 16 + 6;
+        EXPECT_NEAR(static_cast<std::uint8_t>(planes.at(at)), 32 + 6 * stored.x, 1) << degrees;
+        EXPECT_NEAR(static_cast<std::uint8_t>(planes.at(at + 16 * 16)), 32 + 6 * stored.y, 1) << degrees;
+    }
+}
+
+TEST_F(VideoPixels, AnUntaggedClipKeepsItsColoursAtASizeThatImpliesAnotherMatrix) {
+    const auto color_of = [](const std::string& clip) {
+        flinch("render " + clip + " -o frame.png");
+        return open("frame.png").getpoint(4, 4);
+    };
+    ffmpeg("-f lavfi -i color=0xD03020:640x16:10:0.1 -qp 0 flat.mp4");
+    ffmpeg("-i flat.mp4 -c copy -metadata:s:v rotate=90 turned.mp4");
+    const std::vector<double> color = color_of("flat.mp4");
+    flinch("render turned.mp4 -o out.mkv --crf 0");
+    EXPECT_EQ(color_of("out.mkv"), color);
+    EXPECT_THAT(
+        shell("flinch render turned.mp4 -o out.y4m").error,
+        HasSubstr("Y4M has no tag for the colour matrix, so its reader must be told that it is smpte170m"));
+
+    ffmpeg("-i flat.mp4 -s 1279x16 odd.y4m");
+    succeed("flinch render odd.y4m -o padded.mp4 --crf 0");
+    EXPECT_EQ(color_of("padded.mp4"), color);
 }
 
 TEST_F(VideoPixels, EachFieldOfInterlacedVideoIsBentAloneAtItsOwnTime) {
