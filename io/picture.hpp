@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <flinch/image_buffer.hpp>
+#include <flinch/limits.hpp>
 
 #include "io/files.hpp"
 
@@ -34,10 +35,11 @@ struct Picture {
 
 /// Reads PNG, JPEG, WebP, TIFF or GIF, by content. CMYK becomes sRGB unless `keeps_inks`, when its
 /// four inks stand in for premultiplied RGBA.
-Picture read_picture(const Path& path, bool keeps_inks = false);
+Picture read_picture(const Path& path, bool keeps_inks = false, int most_side = limits::image_side);
 
 /// The same for a file in memory. `path` is for errors.
-Picture decode_picture(const Path& path, const std::string& bytes, bool keeps_inks = false);
+Picture decode_picture(const Path& path, const std::string& bytes, bool keeps_inks = false,
+                       int most_side = limits::image_side);
 
 /// The picture with only the changes that `format` forces: fewer bits, no alpha, or no profile.
 Picture fitted_to(FileFormat format, const Picture& picture);

@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t most_file_bytes = std::size_t{4} << 30U;
 
 /// Reads the header alone, so that an outsize picture is refused before it is decoded.
-VImage open(const Path& path, const std::string& bytes) {
+VImage open(const Path& path, const std::string& bytes, int most_side) {
     if (bytes.empty()) throw FileError(path, "the file is empty");
     const char* const found = vips_foreign_find_load_buffer(bytes.data(), bytes.size());
     vips_error_clear();
@@ -29,10 +29,10 @@ VImage open(const Path& path, const std::string& bytes) {
     VImage image = VImage::new_from_buffer(bytes.data(), bytes.size(), "", options);
 
     const int height = vips_image_get_page_height(image.get_image());
-    if (std::max(image.width(), height) > limits::image_side ||
+    if (std::max(image.width(), height) > most_side ||
         VIPS_IMAGE_N_PELS(image.get_image()) > limits::image_pixels) {
         throw FileError(path, fmt::format("{}x{} is over the limit of {} pixels a side, or {} in all frames",
-                                          image.width(), height, limits::image_side, limits::image_pixels));
+                                          image.width(), height, most_side, limits::image_pixels));
     }
     return image;
 }
@@ -101,8 +101,9 @@ VImage to_renderable(const Path& path, VImage image, bool keeps_inks) {
 
 }  // namespace
 
-Picture read_picture(const Path& path, bool keeps_inks) {
-    if (!is_builtin(path)) return decode_picture(path, read_file(path, most_file_bytes), keeps_inks);
+Picture read_picture(const Path& path, bool keeps_inks, int most_side) {
+    if (!is_builtin(path))
+        return decode_picture(path, read_file(path, most_file_bytes), keeps_inks, most_side);
     const auto pixels = builtin_picture(path);
     if (!pixels)
         throw FileError(
@@ -113,7 +114,7 @@ Picture read_picture(const Path& path, bool keeps_inks) {
     return picture_of(image_of(borrowed).copy());
 }
 
-Picture decode_picture(const Path& path, const std::string& bytes, bool keeps_inks) {
+Picture decode_picture(const Path& path, const std::string& bytes, bool keeps_inks, int most_side) {
     start_vips();
     const auto damaged = [&](std::string_view cause) {
         return FileError(path, fmt::format("the picture is damaged or cut off: {}", cause));
@@ -121,7 +122,7 @@ Picture decode_picture(const Path& path, const std::string& bytes, bool keeps_in
     if (is_cut_off_gif(bytes)) throw damaged("it ends in the middle of a frame");
     try {
         take_vips_warnings();
-        VImage image = to_renderable(path, decode(open(path, bytes)), keeps_inks);
+        VImage image = to_renderable(path, decode(open(path, bytes, most_side)), keeps_inks);
         // libjpeg paints over most damage, and only warns of it. Stray bytes do no harm.
         const std::string warnings = take_vips_warnings();
         if (const std::size_t at = warnings.find("Corrupt JPEG data"); at != std::string::npos) {

@@ -1,5 +1,7 @@
 #include "io/scene_file.hpp"
 
+#include <algorithm>
+
 #include <flinch/json.hpp>
 #include <flinch/limits.hpp>
 
@@ -8,11 +10,21 @@
 #include "io/picture.hpp"
 
 namespace flinch::io {
+namespace {
+
+/// A scene that was saved on Windows has backslashes between its folders.
+Path find_map(std::string name, const Path& folder) {
+    if (std::error_code unreadable; !exists(folder / name, unreadable)) std::ranges::replace(name, '\\', '/');
+    return folder / name;
+}
+
+}  // namespace
 
 MapImage read_map(const std::string& name, const Path& folder) {
-    const Path path = is_builtin(name) ? Path(name) : folder / name;
-    auto image = extension_of(path) == ".exr" ? MapImage::from(read_exr_map(path).view(), name)
-                                              : MapImage::from(read_picture(path).frames[0], name);
+    const Path path = is_builtin(name) ? Path(name) : find_map(name, folder);
+    auto image = extension_of(path) == ".exr"
+                     ? MapImage::from(read_exr_map(path).view(), name)
+                     : MapImage::from(read_picture(path, false, limits::map_side).frames[0], name);
     if (!image) throw FileError(path, image.error().message);
     return *image;
 }

@@ -93,27 +93,48 @@ UvSource read_material(const aiScene& scene, const aiMaterial& material, Importe
     return uvs;
 }
 
-/// Places each node's meshes, and gathers those of one material and layout. Gives the error, if there is one.
-std::string read_nodes(const aiScene& scene, Import& import) {
-    std::map<std::tuple<unsigned, bool, unsigned, bool>, std::pair<ImportedMesh, UvSource>> groups;
-    std::size_t faces = 0;
+struct PlacedMesh {
+    const aiMesh* mesh;
+    aiMatrix4x4t<double> to_world;
+};
+
+std::vector<PlacedMesh> place_meshes(const aiScene& scene) {
+    std::vector<PlacedMesh> placed;
     std::vector<std::pair<const aiNode*, aiMatrix4x4t<double>>> nodes{{scene.mRootNode, {}}};
     for (std::size_t next = 0; next < nodes.size(); ++next) {
         const aiNode& node = *nodes[next].first;
         const aiMatrix4x4t<double> to_world = nodes[next].second * aiMatrix4x4t<double>(node.mTransformation);
         for (const aiNode* child : std::span(node.mChildren, node.mNumChildren))
             nodes.emplace_back(child, to_world);
-        for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
-            const aiMesh& from = *scene.mMeshes[index];
-            faces += from.mNumFaces;
-            if (faces > limits::triangles)
-                return "the model is over the limit of " + std::to_string(limits::triangles) + " triangles";
-            const auto [group, is_new] = groups.try_emplace(
-                {from.mMaterialIndex, from.HasNormals(), from.GetNumUVChannels(), from.HasVertexColors(0)});
-            auto& [imported, uvs] = group->second;
-            if (is_new) uvs = read_material(scene, *scene.mMaterials[from.mMaterialIndex], imported);
-            append_triangles(imported.mesh, from, to_world, uvs);
-        }
+        for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes))
+            placed.push_back({scene.mMeshes[index], to_world});
+    }
+    return placed;
+}
+
+std::string over_limit(std::size_t most, const char* things) {
+    return "the model is over the limit of " + std::to_string(most) + " " + things;
+}
+
+/// Gathers the meshes of one material and layout. Gives the error, if there is one.
+std::string read_meshes(const aiScene& scene, Import& import) {
+    // A small file can show one mesh many times over, so the faces are counted before any is copied.
+    const std::vector<PlacedMesh> placed = place_meshes(scene);
+    std::size_t faces = 0;
+    for (const PlacedMesh& each : placed) faces += each.mesh->mNumFaces;
+    if (faces > limits::triangles) return over_limit(limits::triangles, "triangles");
+
+    std::map<std::tuple<unsigned, bool, unsigned, bool>, std::pair<ImportedMesh, UvSource>> groups;
+    std::size_t vertices = 0;
+    for (const auto& [from, to_world] : placed) {
+        const auto [group, is_new] = groups.try_emplace(
+            {from->mMaterialIndex, from->HasNormals(), from->GetNumUVChannels(), from->HasVertexColors(0)});
+        auto& [imported, uvs] = group->second;
+        if (is_new) uvs = read_material(scene, *scene.mMaterials[from->mMaterialIndex], imported);
+        const std::size_t before = imported.mesh.positions.size();
+        append_triangles(imported.mesh, *from, to_world, uvs);
+        vertices += imported.mesh.positions.size() - before;
+        if (vertices > limits::vertices) return over_limit(limits::vertices, "vertices");
     }
     for (auto& [layout, group] : groups) {
         if (!group.first.mesh.indices.empty()) import.meshes.push_back(std::move(group.first));
@@ -128,7 +149,11 @@ std::string run_assimp(const Path& path, const std::string& bytes, Import& impor
     constexpr unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate;
     const aiScene* const scene = aiImportFileEx(path.c_str(), steps, &io);
     if (scene == nullptr) return std::string("the model is damaged or empty: ") + aiGetErrorString();
-    return read_nodes(*scene, import);
+    try {
+        return read_meshes(*scene, import);
+    } catch (const std::bad_alloc&) {
+        return "there is not enough memory to read the model";
+    }
 }
 
 }  // namespace
