@@ -53,7 +53,8 @@ std::optional<Output> output_named(const std::string& path) {
 
 bool writes_over_input(const RenderOptions& options) {
     std::error_code unrelated;
-    return options.output != "-" && std::filesystem::equivalent(options.input, options.output, unrelated);
+    const std::string input = options.input == "-" ? "/dev/stdin" : options.input;
+    return options.output != "-" && std::filesystem::equivalent(input, options.output, unrelated);
 }
 
 void check_output(const RenderOptions& options, const Output& output) {
