@@ -116,9 +116,4 @@ FrameRange parse_frames(std::string_view text) {
     return range;
 }
 
-io::FileFormat output_format(const std::string& path) {
-    if (const auto format = io::format_of(path)) return *format;
-    throw UsageError(path + ": the extension picks the format; expected .png, .jpg, .webp, .tif or .gif");
-}
-
 }  // namespace flinch::cli

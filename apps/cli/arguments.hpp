@@ -35,6 +35,9 @@ struct FrameRange {
 FrameRange parse_frames(std::string_view text);
 
 /// By the extension.
-io::FileFormat output_format(const std::string& path);
+inline io::FileFormat output_format(const std::string& path) {
+    if (const auto format = io::format_of(path)) return *format;
+    throw UsageError(path + ": the extension picks the format; expected .png, .jpg, .webp, .tif or .gif");
+}
 
 }  // namespace flinch::cli

@@ -94,6 +94,20 @@ TEST(Scene, HourOneHundredLooksLikeSecondOne) {
     EXPECT_TRUE(same_pixels(after(0).view(), after(360'000).view()));
 }
 
+TEST(Scene, ShowsTheSameAt30And60And144Hertz) {
+    const auto after_half_a_second = [](int hertz) {
+        Scene scene = scene_of({Shockwave{.drag = 2}, Rain{}, Haze{}, Springy{}}, 0);
+        for (int frame = 0; frame < hertz / 2; ++frame) scene.advance(1.0 / hertz).value();
+        return MeasuredField(scene, {64, 48});
+    };
+    const MeasuredField expected = after_half_a_second(2);
+    EXPECT_NE(expected.at(40, 24), Vec2{});
+    for (const int hertz : {30, 60, 144}) {
+        const MeasuredField field = after_half_a_second(hertz);
+        for (int x = 0; x < 64; ++x) ASSERT_NEAR(field.at(x, 24).x, expected.at(x, 24).x, 1e-4) << hertz;
+    }
+}
+
 TEST(Scene, PosterTimeShowsTheEffects) {
     constexpr Size frame{160, 120};
     const ImageBuffer source = demo::noise(frame, rgba8);

@@ -2,6 +2,8 @@
 #include <atomic>
 #include <cstdlib>
 
+#include <malloc.h>
+
 #include "demo/workloads.hpp"
 #include "tests/support/compare.hpp"
 
@@ -92,6 +94,45 @@ TEST(Allocation, IsNotNeededForARingThatGrows) {
     scene.seek(0.8).value();
     renderer.render(scene, frame.view(), frame.view()).value();
     EXPECT_EQ(allocations, before);
+}
+
+TEST(Soak, AMillionWavesInADayLeaveMemoryFlatAndThePictureExact) {
+    constexpr int waves = 1'000'000;
+    constexpr int period = 100;  // After which the waves land in the same places again.
+    const ImageBuffer source = demo::noise({48, 32}, rgba8);
+    ImageBuffer target(source.size(), rgba8);
+    CpuRenderer renderer;
+    Case test;
+    const auto play = [&](int count) {
+        for (int i = 0; i < count; ++i) {
+            test.scene.emit(Shockwave{.center = {percent(i * 37 % period), percent(i * 11 % period)}})
+                .value();
+            test.scene.advance(86'400.0 / waves).value();
+            renderer.render(test.scene, source.view(), target.view()).value();
+        }
+    };
+    play(2 * period);
+    const MeasuredField early(test.scene, source.size());
+    const long before = allocations;
+    const std::size_t bytes_before = mallinfo2().uordblks;
+    play(waves - 2 * period);
+    EXPECT_EQ(allocations - before, 0);
+    EXPECT_EQ(mallinfo2().uordblks, bytes_before);
+    EXPECT_NEAR(test.scene.time(), 86'400, 1e-4);
+    EXPECT_EQ(test.scene.effects().size(), 17U);
+
+    const MeasuredField late(test.scene, source.size());
+    for (int y = 0; y < 32; ++y) {
+        for (int x = 0; x < 48; ++x) {
+            const Vec2 drift = late.at(x, y) - early.at(x, y);
+            ASSERT_LT(std::hypot(drift.x, drift.y), 1e-4) << x << ", " << y;
+        }
+    }
+    EXPECT_FALSE(same_pixels(target.view(), source.view()));
+
+    // A map that has scrolled all day, too.
+    test.scene.add(Map{.image = test.keep(demo::haze_map({16, 16}, 1)), .scroll = {137.3, -41.7}}).value();
+    EXPECT_TRUE(matches_reference(test, source.view(), rendered(test.scene, source.view()).view(), promised));
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
-// Faults that users of other displacement tools report. Reads out of bounds are in agreement_test.cpp.
+// Faults that users of other displacement tools report. tests/release/faults lists them all, with their
+// tests.
 #include <cmath>
 
 #include "demo/workloads.hpp"

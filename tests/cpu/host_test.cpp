@@ -48,6 +48,23 @@ TEST(Threads, ChangeNoByteOutOfPlaceOrInPlace) {
     }
 }
 
+TEST(Threads, MayShareASceneWhoseMapsNoneHasReadYet) {
+    const ImageBuffer source = demo::noise({96, 64}, rgba8);
+    for (unsigned seed = 0; seed < 10; ++seed) {
+        Random random(seed);
+        Case test = rich_case(random, source.size());
+        test.scene.add(Haze{.seed = 1.0 * seed, .start = test.scene.time() - 1, .mask = Mask{}}).value();
+        std::array<ImageBuffer, 3> results;
+        on_new_threads(3, [&](int i) {
+            results[i] = rendered(test.scene, source.view(), test.view);
+            Scene own = test.scene;
+            own.emit(Shockwave{}).value();
+        });
+        for (const ImageBuffer& result : results)
+            ASSERT_TRUE(same_pixels(result.view(), rendered(test.scene, source.view(), test.view).view()));
+    }
+}
+
 TEST(Threads, TheHostsAreUsedWhenGiven) {
     int jobs = 0;
     CpuRenderer renderer(

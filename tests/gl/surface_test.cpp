@@ -99,5 +99,20 @@ TEST_P(GlSurface, CanShareTheHostsDepthBuffer) {
     EXPECT_EQ(read_pixel(picture.view(), 52, 40)[3], 255);
 }
 
+TEST_P(GlSurface, LeavesTheBlendingOfOtherDrawBuffersAlone) {
+    if (epoxy_gl_version() < (epoxy_is_desktop_gl() ? 40 : 32))
+        GTEST_SKIP() << "All draw buffers blend alike";
+    glBlendFunci(1, GL_DST_COLOR, GL_ONE);
+    glBlendEquationi(1, GL_MAX);
+    Surface surface = Surface::prepare({make_mesh(Shape::cube)}, {false}).value();
+    picture_of({}, surface, surface.camera({}, frame));
+    for (const auto& [name, expected] :
+         {std::pair{GL_BLEND_SRC_RGB, GL_DST_COLOR}, {GL_BLEND_EQUATION_RGB, GL_MAX}}) {
+        GLint value = 0;
+        glGetIntegeri_v(name, 1, &value);
+        EXPECT_EQ(value, expected);
+    }
+}
+
 }  // namespace
 }  // namespace flinch::test

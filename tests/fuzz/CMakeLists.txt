@@ -1,0 +1,18 @@
+# A project of its own, around the library alone. tests/release/fuzz builds it with clang, and runs it.
+cmake_minimum_required(VERSION 3.22)
+project(flinch_fuzzers CXX)
+set(CMAKE_CXX_STANDARD 20)
+find_package(fmt REQUIRED)
+
+set(root ${PROJECT_SOURCE_DIR}/../..)
+add_subdirectory(${root} flinch)
+include_directories(${root})
+link_libraries(flinch::flinch)
+
+foreach(name capi scene wave)
+  add_executable(fuzz_${name} ${name}.cpp)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
+add_executable(write_seeds write_seeds.cpp)
+target_sources(fuzz_wave PRIVATE ${root}/apps/cli/arguments.cpp)
+target_link_libraries(fuzz_wave PRIVATE fmt::fmt)
