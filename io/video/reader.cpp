@@ -128,7 +128,9 @@ void Reader::describe() {
 
     const auto* const dolby = reinterpret_cast<const AVDOVIDecoderConfigurationRecord*>(
         av_stream_get_side_data(&stream(), AV_PKT_DATA_DOVI_CONF, nullptr));
-    info_.needs_dolby_vision = dolby != nullptr && dolby->dv_bl_signal_compatibility_id == 0;
+    // Records of the other early profiles may be too short to say what they are compatible with.
+    info_.needs_dolby_vision = dolby != nullptr && dolby->dv_bl_signal_compatibility_id == 0 &&
+                               (dolby->dv_profile == 5 || dolby->dv_profile >= 10);
 
     const AVColorPrimaries primaries = first_->color_primaries;
     const AVColorTransferCharacteristic transfer = first_->color_trc;

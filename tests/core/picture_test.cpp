@@ -247,6 +247,22 @@ TEST(Yuv, LooksAsTheSamePictureDoesInRgb) {
     }
 }
 
+TEST(Yuv, SubsampledChromaMovesWithThePictureFromWhereItIsSited) {
+    const Size half{frame.width / 2, frame.height / 2};
+    const Case test{scene_of({Shockwave{.amplitude = 3}}, 0.4)};
+    const std::array source{demo::noise(frame, gray8, 1), demo::noise(half, gray8, 2), demo::noise(half, gray8, 3)};
+    std::array target{ImageBuffer(frame, gray8), ImageBuffer(half, gray8), ImageBuffer(half, gray8)};
+    CpuRenderer()
+        .render_yuv(test.scene, {{source[0].view(), source[1].view(), source[2].view()}},
+                    {{target[0].view(), target[1].view(), target[2].view()}}, {})
+        .value();
+    EXPECT_TRUE(matches_reference(test, source[0].view(), target[0].view(), promised));
+    for (const int plane : {1, 2}) {
+        EXPECT_TRUE(matches_reference(test, source[plane].view(), target[plane].view(), promised,
+                                      Plane{.frame = frame, .step = {2, 2}, .origin = {-0.5, 0}}));
+    }
+}
+
 TEST(Yuv, KeepsUnreachedSamplesThatNoRgbCouldMake) {
     const Size half{frame.width / 2, frame.height / 2};
     const std::array source{demo::noise(frame, gray8, 1), demo::noise(half, gray8, 2),
