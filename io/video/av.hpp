@@ -34,6 +34,15 @@ T* allocated(T* object) {
 inline Frame new_frame() { return Frame(allocated(av_frame_alloc())); }
 inline Packet new_packet() { return Packet(allocated(av_packet_alloc())); }
 
+/// FFmpeg 6 gave this field a new name, and 7 took the old one away.
+auto& duration_of(auto& frame) {
+    if constexpr (requires { frame.duration; }) {
+        return frame.duration;
+    } else {
+        return frame.pkt_duration;
+    }
+}
+
 inline std::span<AVStream*> streams_of(const AVFormatContext& file) {
     return {file.streams, file.nb_streams};
 }

@@ -25,7 +25,7 @@ public:
     ClipPicture picture_at(double time, PixelFormat format, bool keeps_wide_color) override {
         const bool is_new = move_to(time + time_slack);
         if (is_new || picture_.format() != format) develop(format, keeps_wide_color);
-        const bool is_past_end = time + time_slack >= reader_.seconds(shown_->pts + shown_->pkt_duration) &&
+        const bool is_past_end = time + time_slack >= reader_.seconds(shown_->pts + duration_of(*shown_)) &&
                                  reader_.peek() == nullptr;
         return {picture_.view(), reader_.seconds(shown_->pts), is_past_end};
     }
@@ -65,7 +65,7 @@ public:
         while (has_more()) {
             Frame frame = converter.convert(righter.upright(reader_.take()), writer.working_shape());
             const double time = reader_.seconds(frame->pts);
-            const double duration = static_cast<double>(frame->pkt_duration) * av_q2d(time_base);
+            const double duration = static_cast<double>(duration_of(*frame)) * av_q2d(time_base);
             frame->pts -= advance;
             writer.write(bending.bend(std::move(frame), time, duration));
             if (length > 0) output.on_progress((time - start) / length);
@@ -157,7 +157,7 @@ public:
             Frame frame = pool.take(shape_of(*tagged), tagged.get());
             Turn{}.copy(painted.view(), {frame->data[0], frames.size, frames.format, frame->linesize[0]});
             frame->pts = pts(i);
-            frame->pkt_duration = pts(i + 1) - pts(i);
+            duration_of(*frame) = pts(i + 1) - pts(i);
             writer.write(std::move(frame));
             output.on_progress(static_cast<double>(i) / static_cast<double>(count));
         }

@@ -34,9 +34,10 @@ bool is_plain_planar(const AVPixFmtDescriptor& format) {
 /// Where the first chroma sample lies, in 256ths of a luma sample from the first of those.
 Size chroma_position(const Shape& shape) {
     const Size step = layout_of(shape.format).chroma_step;
-    Size position;  // As if for 4:2:0.
-    avcodec_enum_to_chroma_pos(&position.width, &position.height,
-                               shape.siting != AVCHROMA_LOC_UNSPECIFIED ? shape.siting : AVCHROMA_LOC_LEFT);
+    // For 4:2:0: untagged, left, centre, top left, top, bottom left and bottom.
+    constexpr std::array<Size, AVCHROMA_LOC_NB> positions{
+        {{0, 128}, {0, 128}, {128, 128}, {0, 0}, {128, 0}, {0, 256}, {128, 256}}};
+    const Size position = positions.at(shape.siting);
     return {position.width * (step.width - 1), position.height * (step.height - 1)};
 }
 

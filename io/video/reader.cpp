@@ -221,7 +221,7 @@ void Reader::complete(AVFrame& frame) {
         throw damage("its timestamps jump ahead, as where recordings were joined");
     if (last_pts_) frame.pts = std::max(frame.pts, *last_pts_ + 1);
     last_pts_ = frame.pts;
-    if (frame.pkt_duration <= 0) frame.pkt_duration = usual_duration();
+    if (duration_of(frame) <= 0) duration_of(frame) = usual_duration();
     frame.sample_aspect_ratio = av_guess_sample_aspect_ratio(file_.get(), file_->streams[index_], &frame);
 
     // Some decoders drop what the container says.
@@ -314,7 +314,7 @@ std::vector<double> Reader::frame_times(std::size_t most) {
         } else {
             const Frame frame = take();
             if (!frame) break;
-            add(frame->pts, frame->pkt_duration);
+            add(frame->pts, duration_of(*frame));
         }
     }
     rewind();

@@ -8,7 +8,7 @@
 namespace flinch::io::video {
 
 /// Decodes a clip's main video stream in order, and refuses damage. Each frame comes with a rising `pts`
-/// and a `pkt_duration`, in the stream's time base.
+/// and a duration, in the stream's time base.
 class Reader {
 public:
     /// Decodes the first frame.

@@ -247,9 +247,10 @@ std::unique_ptr<Tracks::Track> carry(const Reader& reader, const AVStream& strea
     if (container == Container::y4m) return nullptr;
     switch (parameters.codec_type) {
         case AVMEDIA_TYPE_AUDIO: {
-            // FFmpeg will put Vorbis in MP4 and MOV, where few players look for it.
+            // FFmpeg will put Vorbis in MP4 and MOV, and PCM in MP4, where few players look for them.
             const bool is_out_of_place =
-                parameters.codec_id == AV_CODEC_ID_VORBIS && container <= Container::mov;
+                (parameters.codec_id == AV_CODEC_ID_VORBIS && container <= Container::mov) ||
+                (av_get_exact_bits_per_sample(parameters.codec_id) > 0 && container == Container::mp4);
             if (!is_out_of_place && writer.takes(parameters)) return copy();
             return std::make_unique<SoundTrack>(reader, stream, writer);
         }

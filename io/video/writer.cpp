@@ -141,7 +141,7 @@ void Writer::convert_and_write(Frame frame) {
     if (output_.container != Container::y4m) {
         frame->pict_type = AV_PICTURE_TYPE_NONE;  // Or the encoder would copy the old one's choices.
         frame->pts = av_rescale_q(frame->pts, source_.time_base, encoder_->time_base);
-        durations_[frame->pts] = av_rescale_q(frame->pkt_duration, source_.time_base, encoder_->time_base);
+        durations_[frame->pts] = av_rescale_q(duration_of(*frame), source_.time_base, encoder_->time_base);
         return encode(frame.get());
     }
 

@@ -27,7 +27,7 @@ public:
 
     void start();
 
-    /// Its `pts` and `pkt_duration` are in the source's time base. It is encoded on another thread while
+    /// Its `pts` and duration are in the source's time base. It is encoded on another thread while
     /// the next is made, so an error may show only in a later call.
     void write(Frame frame);
     void write(Packet packet, AVRational time_base, const AVStream& stream);
