@@ -22,6 +22,8 @@ public:
 
     /// The image must not outlive this stream, nor `model`, whose metadata it takes.
     VImage image(const VImage& model, int frames) {
+        const std::lock_guard lock(
+            mutex_);  // Hands the stream to libvips' threads in ThreadSanitizer's sight.
         const VImage stream(vips_image_new());
         VipsImage* const raw = stream.get_image();
         if (vips_image_pipelinev(raw, VIPS_DEMAND_STYLE_THINSTRIP, model.get_image(), nullptr) != 0)
@@ -32,7 +34,8 @@ public:
     }
 
     /// A painter's exception cannot pass through libvips, so it waits here.
-    void rethrow() const {
+    void rethrow() {
+        const std::lock_guard lock(mutex_);
         if (failure_) std::rethrow_exception(failure_);
     }
 

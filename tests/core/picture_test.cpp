@@ -250,7 +250,8 @@ TEST(Yuv, LooksAsTheSamePictureDoesInRgb) {
 TEST(Yuv, SubsampledChromaMovesWithThePictureFromWhereItIsSited) {
     const Size half{frame.width / 2, frame.height / 2};
     const Case test{scene_of({Shockwave{.amplitude = 3}}, 0.4)};
-    const std::array source{demo::noise(frame, gray8, 1), demo::noise(half, gray8, 2), demo::noise(half, gray8, 3)};
+    const std::array source{demo::noise(frame, gray8, 1), demo::noise(half, gray8, 2),
+                            demo::noise(half, gray8, 3)};
     std::array target{ImageBuffer(frame, gray8), ImageBuffer(half, gray8), ImageBuffer(half, gray8)};
     CpuRenderer()
         .render_yuv(test.scene, {{source[0].view(), source[1].view(), source[2].view()}},
