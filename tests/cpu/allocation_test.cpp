@@ -1,5 +1,6 @@
 // A program of its own, because it replaces operator new.
 #include <atomic>
+#include <cmath>
 #include <cstdlib>
 
 #include <malloc.h>
