@@ -89,6 +89,9 @@ target_link_libraries(fuzzers PRIVATE flinch_demo)
 # Each public header compiles alone.
 file(GLOB headers RELATIVE ${PROJECT_SOURCE_DIR}/include CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/flinch/*.hpp)
 add_library(header_checks OBJECT)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  set_target_properties(header_checks PROPERTIES EXCLUDE_FROM_ALL ON)  # They never run.
+endif()
 target_link_libraries(header_checks PRIVATE flinch::flinch)
 set_target_properties(header_checks PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 foreach(header IN LISTS headers)
