@@ -225,9 +225,9 @@ TEST_P(Hosts, TheDocumentedCommandsMatchFlinchRender) {
         // The manual's progress runs over the first 10 frames, which is the default wave at 3.75 times its
         // speed.
         write("fast.json", R"({"effects": [{"type": "shockwave", "duration": 0.4, "speed": "262.5%"}]})");
-        flinch(std::string("render clip.mp4 -o wanted.y4m --scene ") +
+        flinch(std::string("render clip.mp4 -o wanted.mkv --codec ffv1 --scene ") +
                (line.find("progress=") != std::string::npos ? "fast.json" : "blast.json"));
-        const std::string wanted = samples("wanted.y4m", "-pix_fmt gray");
+        const std::string wanted = samples("wanted.mkv", "-pix_fmt gray");
         const std::string got = samples("out.mp4", "-pix_fmt gray");
         ASSERT_EQ(got.size(), wanted.size());
         // Each host encodes with some loss, so what counts is which frame's ring each frame is most like.
