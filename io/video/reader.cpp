@@ -5,6 +5,10 @@
 
 #include <fmt/core.h>
 
+extern "C" {
+#include <libavutil/dovi_meta.h>
+}
+
 #include <flinch/limits.hpp>
 
 #include "io/video/pixels.hpp"
@@ -122,6 +126,12 @@ void Reader::describe() {
         info_.duration = std::max(0.0, static_cast<double>(file_->duration) / AV_TIME_BASE + seconds(0));
     }
 
+    const auto* const dolby = reinterpret_cast<const AVDOVIDecoderConfigurationRecord*>(
+        av_stream_get_side_data(&stream(), AV_PKT_DATA_DOVI_CONF, nullptr));
+    // Records of the other early profiles may be too short to say what they are compatible with.
+    info_.needs_dolby_vision = dolby != nullptr && dolby->dv_bl_signal_compatibility_id == 0 &&
+                               (dolby->dv_profile == 5 || dolby->dv_profile >= 10);
+
     const AVColorPrimaries primaries = first_->color_primaries;
     const AVColorTransferCharacteristic transfer = first_->color_trc;
     if (primaries == AVCOL_PRI_BT2020 || primaries == AVCOL_PRI_SMPTE432 || transfer == AVCOL_TRC_SMPTE2084 ||
@@ -211,7 +221,7 @@ void Reader::complete(AVFrame& frame) {
         throw damage("its timestamps jump ahead, as where recordings were joined");
     if (last_pts_) frame.pts = std::max(frame.pts, *last_pts_ + 1);
     last_pts_ = frame.pts;
-    if (frame.pkt_duration <= 0) frame.pkt_duration = usual_duration();
+    if (duration_of(frame) <= 0) duration_of(frame) = usual_duration();
     frame.sample_aspect_ratio = av_guess_sample_aspect_ratio(file_.get(), file_->streams[index_], &frame);
 
     // Some decoders drop what the container says.
@@ -304,7 +314,7 @@ std::vector<double> Reader::frame_times(std::size_t most) {
         } else {
             const Frame frame = take();
             if (!frame) break;
-            add(frame->pts, frame->pkt_duration);
+            add(frame->pts, duration_of(*frame));
         }
     }
     rewind();
