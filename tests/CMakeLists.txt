@@ -34,7 +34,7 @@ flinch_add_suite(core
   core/distortion_test.cpp core/effects_test.cpp core/extremes_test.cpp core/json_test.cpp core/picture_test.cpp
   core/scene_test.cpp core/water_test.cpp)
 
-flinch_add_suite(cpu cpu/agreement_test.cpp cpu/faults_test.cpp cpu/host_test.cpp)
+flinch_add_suite(cpu cpu/agreement_test.cpp cpu/borders_test.cpp cpu/faults_test.cpp cpu/host_test.cpp cpu/yuv_test.cpp)
 target_link_libraries(cpu_tests PRIVATE hwy::hwy)
 
 flinch_add_suite(surface surface/gestures_test.cpp surface/spring_test.cpp surface/surface_test.cpp)

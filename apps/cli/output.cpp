@@ -5,7 +5,7 @@
 
 #include "apps/cli/arguments.hpp"
 #include "apps/cli/progress_bar.hpp"
-#include "apps/cli/timeline.hpp"
+#include "apps/cli/stills.hpp"
 #include "io/output_files.hpp"
 
 namespace flinch::cli {
@@ -100,22 +100,19 @@ void write_frames(const RenderOptions& options, const Output& output, const io::
         });
     }
 
-    io::OutputFiles files(options.output);
-    ProgressBar progress;
     io::Encoder encoder{output.format, options.quality};
     if (output.sequence) {
-        for (std::size_t frame = 0; frame < timeline.frames(); ++frame) {
-            const io::Path path = output.sequence->file(timeline.first_number + static_cast<int>(frame));
-            files.write(path, io::encode_picture(path, like, encoder, [&](int, const ImageView& target) {
-                            paint_frame(frame, target);
-                        }));
-            progress.show(static_cast<double>(frame + 1) / static_cast<double>(timeline.frames()));
-        }
-    } else {
-        encoder.delays_ms = delays_ms(timeline, output.format);
-        encoder.on_progress = [&](double done) { progress.show(done); };
-        files.write(options.output, io::encode_picture(options.output, like, encoder, paint_frame));
+        return write_stills(options, output, timeline, [&](const io::Path& file, std::size_t frame) {
+            return io::encode_picture(file, like, encoder,
+                                      [&](int, const ImageView& target) { paint_frame(frame, target); });
+        });
     }
+
+    io::OutputFiles files(options.output);
+    ProgressBar progress;
+    encoder.delays_ms = delays_ms(timeline, output.format);
+    encoder.on_progress = [&](double done) { progress.show(done); };
+    files.write(options.output, io::encode_picture(options.output, like, encoder, paint_frame));
     files.commit();
 }
 

@@ -31,7 +31,8 @@ namespace flinch::gl {
 #define FLINCH_GL_IN_ES_3_0(F) F(PauseTransformFeedback) F(ResumeTransformFeedback) F(TexStorage2D)
 
 #define FLINCH_GL_LATER(F) \
-    F(BindBufferBase) F(BindBufferRange) F(BindImageTexture) F(ColorMaski) F(Disablei) \
+    F(BindBufferBase) F(BindBufferRange) F(BindImageTexture) F(BlendEquationSeparatei) \
+    F(BlendFuncSeparatei) F(ColorMaski) F(Disablei) \
     F(DispatchCompute) F(Enablei) F(GetInteger64i_v) \
     F(GetIntegeri_v) F(GetTexLevelParameteriv) F(MemoryBarrier)
 // clang-format on

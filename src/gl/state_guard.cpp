@@ -79,6 +79,17 @@ constexpr auto unpackings = std::to_array<Unpacking>({{GL_UNPACK_ALIGNMENT, 4},
 /// Where each draw buffer has its own blending and mask, the plain calls would overwrite them all.
 bool has_indexed_state(const Api& gl) { return gl.has(32, 30); }
 
+/// Of the first draw buffer alone, where each has its own.
+void set_blending(const Api& gl, std::array<GLint, 2> sums, std::array<GLint, 4> factors) {
+    if (gl.has(32, 40)) {
+        gl.BlendEquationSeparatei(0, sums[0], sums[1]);
+        gl.BlendFuncSeparatei(0, factors[0], factors[1], factors[2], factors[3]);
+    } else {
+        gl.BlendEquationSeparate(sums[0], sums[1]);
+        gl.BlendFuncSeparate(factors[0], factors[1], factors[2], factors[3]);
+    }
+}
+
 }  // namespace
 
 Viewport current_viewport(const Api& gl) {
@@ -204,8 +215,8 @@ MeshGuard::MeshGuard(const Api& gl) : gl_(gl) {
         *value++ = gl.integer(name);
     }
     gl.DepthMask(GL_TRUE);
-    gl.BlendEquationSeparate(GL_FUNC_ADD, GL_FUNC_ADD);
-    gl.BlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    set_blending(gl, {GL_FUNC_ADD, GL_FUNC_ADD},
+                 {GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA});
 }
 
 MeshGuard::~MeshGuard() {
@@ -215,8 +226,7 @@ MeshGuard::~MeshGuard() {
     gl_.BindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
     gl_.DepthFunc(depth_test);
     gl_.DepthMask(writes_depth != 0 ? GL_TRUE : GL_FALSE);
-    gl_.BlendEquationSeparate(color_sum, alpha_sum);
-    gl_.BlendFuncSeparate(color_from, color_to, alpha_from, alpha_to);
+    set_blending(gl_, {color_sum, alpha_sum}, {color_from, color_to, alpha_from, alpha_to});
 }
 
 DrawBuffersGuard::DrawBuffersGuard(const Api& gl) : gl_(gl) {

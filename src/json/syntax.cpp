@@ -13,6 +13,9 @@ namespace {
 
 constexpr const char* not_utf8 = "this is not UTF-8 text; save the scene as UTF-8";
 
+/// Each takes up to a hundred bytes once parsed. A scene at the limit on effects may have 33 for each.
+constexpr std::size_t most_values = limits::json_bytes / 8;
+
 /// A pass that builds nothing. It finds what a plain parse would accept, or could not place.
 class Checker final : public nlohmann::json_sax<Json> {
 public:
@@ -90,6 +93,9 @@ private:
 
     bool end_value() {
         if (levels_.empty()) return true;
+        if (++values_ > most_values)
+            return fail(
+                {ErrorCode::over_limit, "over the limit of " + to_text(most_values) + " values in all"});
         levels_.back().key.clear();
         if (++levels_.back().index <= limits::effects) return true;
         return fail({ErrorCode::over_limit, "over the limit of " + to_text(limits::effects) + " items"});
@@ -107,6 +113,7 @@ private:
 
     std::string_view text_;
     std::vector<Level> levels_;
+    std::size_t values_ = 0;
     Status status_;
 };
 
