@@ -16,7 +16,7 @@ endif()
 
 # The library again, for size, less the CPU renderer, the C API and JSON as text.
 get_target_property(core flinch_objects SOURCES)
-list(FILTER core EXCLUDE REGEX "(^|/)(cpu|capi)/|json/(read|syntax|value|write)\\.|number_text")
+list(FILTER core EXCLUDE REGEX "(^|/)(cpu|capi)/|json/(read|syntax|value|write)\\.|number_text|gl/passes")
 list(TRANSFORM core PREPEND ${PROJECT_SOURCE_DIR}/src/)
 set(demo backdrop.cpp builtin.cpp pool.cpp springy.cpp)
 list(TRANSFORM demo PREPEND ${PROJECT_SOURCE_DIR}/demo/)
@@ -24,22 +24,26 @@ list(TRANSFORM demo PREPEND ${PROJECT_SOURCE_DIR}/demo/)
 set(features -mbulk-memory -mnontrapping-fptoint -msign-ext)
 set(CMAKE_CXX_FLAGS_RELEASE -DNDEBUG)
 include_directories(SYSTEM ${PROJECT_BINARY_DIR}/dependencies)
-include_directories(${includes} ${CMAKE_CURRENT_BINARY_DIR})
+include_directories(${includes})
 add_compile_definitions(FLINCH_WITHOUT_HELP)
 # Emscripten's -Oz forbids inlining, which makes the standard library's templates a fifth larger.
 add_compile_options(-Oz -sINLINING_LIMIT=0 -flto ${features} -fno-exceptions -fno-rtti -fno-threadsafe-statics
   -fno-c++-static-destructors -fvisibility=hidden -fvirtual-function-elimination -fwhole-program-vtables -ffp-contract=off -fno-math-errno -fno-trapping-math)
-file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/gl/shaders/*.glsl)
-add_custom_command(OUTPUT gl/shaders.hpp DEPENDS ${shaders} minify-shaders.js
-  COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/minify-shaders.js gl/shaders.hpp ${shaders})
-add_library(web_core STATIC ${core} ${demo} gl/shaders.hpp)
+add_library(web_core STATIC ${core} ${demo})
 add_library(web_bindings OBJECT ${bindings})
 
 find_program(wasm_opt wasm-opt REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
-# No JavaScript is generated: src/core.ts gives a module all that it imports.
-function(flinch_add_module name)
-  add_executable(${name} ${ARGN})
+file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/gl/shaders/*.glsl)
+
+# No JavaScript is generated: src/core.ts gives a module all that it imports. `never` lists the shaders' conditions
+# that its calls cannot make true.
+function(flinch_add_module name never)
+  set(header ${name}/gl/shaders.hpp)
+  add_custom_command(OUTPUT ${header} DEPENDS ${shaders} minify-shaders.js VERBATIM
+    COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/minify-shaders.js ${header} ${never} ${shaders})
+  add_executable(${name} ${ARGN} ${header} ${PROJECT_SOURCE_DIR}/src/gl/passes.cpp)
+  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name})
   set_target_properties(${name} PROPERTIES SUFFIX .wasm)
   target_link_libraries(${name} PRIVATE web_bindings web_core)
   target_link_options(${name} PRIVATE -Oz --no-entry -fno-exceptions -sSTANDALONE_WASM -sERROR_ON_UNDEFINED_SYMBOLS=0
@@ -52,5 +56,7 @@ function(flinch_add_module name)
       --coalesce-locals-learning --reorder-locals $<TARGET_FILE:${name}> -o $<TARGET_FILE:${name}>)
 endfunction()
 
-flinch_add_module(pictures)
-flinch_add_module(full ${full_bindings})
+# Neither writes a field or takes straight alpha, and the smaller draws only from RGBA8 to RGBA8.
+set(never WRITES==1,WRITES==2,IS_STRAIGHT)
+flinch_add_module(pictures ${never},ENCODES_SOURCE,DECODES_RESULT,IS_FLOAT,FILTERS_BY_HAND)
+flinch_add_module(full ${never} ${full_bindings})

@@ -1,10 +1,28 @@
 // Writes the core's shaders into a header, as cmake/embed_shaders.cmake does, with short names and no spaces.
-// Usage: node minify-shaders.js HEADER SHADER...
+// Usage: node minify-shaders.js HEADER NEVER SHADER..., where NEVER lists the conditions that cannot hold.
 import fs from "node:fs";
 import path from "node:path";
 
-const [header, ...files] = process.argv.slice(2);
-const sources = files.map((file) => fs.readFileSync(file, "utf8").replace(/\/\/.*/g, ""));
+const [header, never, ...files] = process.argv.slice(2);
+
+/** Leaves out each branch of an #if whose condition is in `never`. */
+function withoutDeadBranches(source) {
+  const isDead = (condition) => never.split(",").includes(condition.replaceAll(" ", ""));
+  const open = [];
+  return source
+    .split("\n")
+    .filter((line) => {
+      const [, directive, condition] = /^#(if|elif|else|endif)(.*)/.exec(line) ?? [];
+      if (directive === "if") open.push({ isResolved: isDead(condition), isKept: !isDead(condition) });
+      const branch = directive === "endif" ? open.pop() : open.at(-1);
+      if (branch?.isResolved && directive === "elif" && !isDead(condition)) throw new Error(`cannot resolve ${line}`);
+      if (branch?.isResolved && directive === "else") branch.isKept = true;
+      return !(directive && branch.isResolved) && open.every(({ isKept }) => isKept);
+    })
+    .join("\n");
+}
+
+const sources = files.map((file) => withoutDeadBranches(fs.readFileSync(file, "utf8").replace(/\/\/.*/g, "")));
 const all = sources.join("\n");
 const found = (pattern) => [...all.matchAll(pattern)].map((match) => match[1]);
 

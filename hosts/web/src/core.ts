@@ -60,7 +60,9 @@ export class Core<Api extends Exports = Exports> {
   /** Gives the image of that name, or 0. */
   imageNamed: (name: string) => Pointer = () => 0;
 
-  #nodes: unknown[] = [];
+  /** What has a negative number, until the call returns. */
+  nodes: unknown[] = [];
+
   #memory!: WebAssembly.Memory;
   #error: FlinchError | undefined;
 
@@ -81,12 +83,12 @@ export class Core<Api extends Exports = Exports> {
     core.#memory = exports.memory as WebAssembly.Memory;
     for (const [name, exported] of Object.entries(exports)) {
       (core.api as Record<string, unknown>)[name] = (...values: unknown[]): unknown => {
-        core.#nodes = [];
+        core.nodes = [];
         core.#error = undefined;
         const result = (exported as (...values: unknown[]) => unknown)(
           ...values.map((value) => (Array.isArray(value) ? core.numberOf(value[0]) : value)),
         );
-        core.#nodes = [];
+        core.nodes = [];
         if (core.#error as FlinchError | undefined) throw core.#error as unknown as FlinchError;
         return result;
       };
@@ -97,17 +99,11 @@ export class Core<Api extends Exports = Exports> {
 
   /** Nodes count down from -1, so that one can stand for a GL object of the host's. */
   numberOf(value: unknown): number {
-    return -this.#nodes.push(value);
-  }
-
-  /** The same number each time, which GL objects need. */
-  nameOf(object: unknown): number {
-    const own = this.objects.indexOf(object);
-    return own >= 0 ? own : ~this.#nodes.indexOf(object) || this.numberOf(object);
+    return -this.nodes.push(value);
   }
 
   at(number: number): unknown {
-    return number < 0 ? this.#nodes[~number] : (this.objects[number] ?? null);
+    return number < 0 ? this.nodes[~number] : (this.objects[number] ?? null);
   }
 
   /** The memory from `pointer` on, until it next grows. */

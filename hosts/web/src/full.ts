@@ -1,6 +1,5 @@
 // The larger module, which also draws shapes, draws as a guest, and holds the built-in pictures.
 import { Core, type Build, type Exports, type Imports, type Node, type Pointer } from "./core.js";
-import { answer } from "./gl-imports.js";
 import type { Pixels } from "./values.js";
 
 /** See ../wasm/guest.cpp and ../wasm/shapes.cpp. */
@@ -50,7 +49,19 @@ export interface FullExports extends Exports {
 let received: Pixels | undefined;
 
 function fullImports(core: Core): Imports {
+  // GL objects are compared by their numbers, so each of the host's gets only one.
+  const nameOf = (object: unknown): number => {
+    const own = core.objects.indexOf(object);
+    return own >= 0 ? own : ~core.nodes.indexOf(object) || core.numberOf(object);
+  };
+  const answer = (out: Pointer, value: unknown): void =>
+    core
+      .view(Int32Array, out)
+      .set(
+        ArrayBuffer.isView(value) ? (value as Int32Array) : [typeof value === "object" ? nameOf(value) : Number(value)],
+      );
   return {
+    glGetIntegerv: (name, out) => answer(out, core.gl.getParameter(name)),
     receive_pixels: (pixels, width, height, channels, sampleBytes) => {
       const Type = sampleBytes === 1 ? Uint8Array : Uint16Array;
       received = {
@@ -61,7 +72,7 @@ function fullImports(core: Core): Imports {
     },
     glGetBooleanv: (name, out) => core.view(Uint8Array, out).set((core.gl.getParameter(name) as number[] | null) ?? []),
     glGetFramebufferAttachmentParameteriv: (target, attachment, name, out) =>
-      answer(core, out, core.gl.getFramebufferAttachmentParameter(target, attachment, name)),
+      answer(out, core.gl.getFramebufferAttachmentParameter(target, attachment, name)),
     glFramebufferTexture2D: (target, attachment, kind, texture, level) =>
       core.gl.framebufferTexture2D(target, attachment, kind, core.at(texture) as WebGLTexture, level),
     glFramebufferRenderbuffer: (target, attachment, kind, buffer) =>

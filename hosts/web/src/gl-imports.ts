@@ -39,26 +39,16 @@ export function plainImport(core: Core, name: string): Imports[string] {
     );
 }
 
-/** Writes what WebGL gave as the integers that GL would. */
-export function answer(core: Core, out: Pointer, value: unknown): void {
-  core
-    .view(Int32Array, out)
-    .set(
-      ArrayBuffer.isView(value)
-        ? (value as Int32Array)
-        : [typeof value === "object" ? core.nameOf(value) : (value as number)],
-    );
-}
-
 /** The others that drawing a picture needs. */
 export function pictureImports(core: Core): Imports {
   const at = (name: number): never => core.at(name) as never;
+  const answer = (out: Pointer, value: unknown): unknown => (core.view(Int32Array, out)[0] = value as number);
   const writeLog = (log: string | null, room: number, out: Pointer): unknown =>
     new TextEncoder().encodeInto(log ?? "", core.view(Uint8Array, out, room - 1).fill(0));
   return {
     gl_renderer: () => core.numberOf(core.gl.getExtension("WEBGL_debug_renderer_info") && core.gl.getParameter(0x9246)),
-    glGetIntegerv: (name, out) => answer(core, out, core.gl.getParameter(name)),
-    glGetProgramiv: (program, name, out) => answer(core, out, core.gl.getProgramParameter(at(program), name)),
+    glGetIntegerv: (name, out) => answer(out, core.gl.getParameter(name)),
+    glGetProgramiv: (program, name, out) => answer(out, core.gl.getProgramParameter(at(program), name)),
     glGetShaderInfoLog: (shader, room, _length, out) => writeLog(core.gl.getShaderInfoLog(at(shader)), room, out),
     glGetProgramInfoLog: (program, room, _length, out) => writeLog(core.gl.getProgramInfoLog(at(program)), room, out),
     glShaderSource: (shader, _count, sources) =>

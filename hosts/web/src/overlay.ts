@@ -57,7 +57,10 @@ export class Overlay {
       parent.lastElementChild,
     ];
     const layout = (): number[] =>
-      neighbours.flatMap((each) => Object.values(each?.getBoundingClientRect().toJSON() ?? {}) as number[]);
+      neighbours.flatMap((each) => {
+        const { x, y, right, bottom } = (each ?? element).getBoundingClientRect();
+        return [x, y, right, bottom];
+      });
     const before = layout();
 
     this.position = objectPosition;

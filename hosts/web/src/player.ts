@@ -142,13 +142,14 @@ export abstract class Player<Api extends Exports = Exports> extends Timeline<Api
       if (!(width * height) || !this.#isInView) return this.rest();
       if (!this.shows()) return this.wake();
       const gl = context();
+      // Browsers give a drawing buffer no more pixels than a square of 5760 has.
       const ratio = Math.min(
         devicePixelRatio,
         (gl.getParameter(gl.MAX_TEXTURE_SIZE) as number) / Math.max(width, height),
         5760 / Math.sqrt(width * height),
       );
       // The browser's own count has its rounding, but not every browser gives one.
-      const snapped = (entry?.devicePixelContentBoxSize as readonly ResizeObserverSize[] | undefined)?.[0];
+      const snapped = entry?.devicePixelContentBoxSize?.[0];
       const pixels = (length: number, counted = 0): number =>
         (Math.abs(counted - length * ratio) < 1 ? counted : Math.round(length * ratio)) || 1;
       this.draw([width, height], [pixels(width, snapped?.inlineSize), pixels(height, snapped?.blockSize)]);
