@@ -47,7 +47,7 @@ function(flinch_add_module name never)
   set_target_properties(${name} PROPERTIES SUFFIX .wasm)
   target_link_libraries(${name} PRIVATE web_bindings web_core)
   target_link_options(${name} PRIVATE -Oz --no-entry -fno-exceptions -sSTANDALONE_WASM -sERROR_ON_UNDEFINED_SYMBOLS=0
-    -sWARN_ON_UNDEFINED_SYMBOLS=0 -sAUTO_JS_LIBRARIES=0 -sAUTO_NATIVE_LIBRARIES=0 -sFILESYSTEM=0 -sMALLOC=emmalloc
+    -sWARN_ON_UNDEFINED_SYMBOLS=0 -sAUTO_JS_LIBRARIES=0 -sAUTO_NATIVE_LIBRARIES=0 -sFILESYSTEM=0 -sSUPPORT_ERRNO=0 -sSUPPORT_LONGJMP=0 -sMALLOC=emmalloc
     -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sTOTAL_STACK=256kB)
   add_custom_command(TARGET ${name} POST_BUILD
     COMMAND ${wasm_opt} --strip-debug --strip-producers --enable-bulk-memory --enable-nontrapping-float-to-int

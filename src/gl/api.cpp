@@ -1,5 +1,6 @@
 #include "gl/api.hpp"
 
+#include <algorithm>
 #include <string_view>
 
 namespace flinch::gl {
@@ -60,7 +61,8 @@ Result<Api> Api::load(const GlLoader& loader) {
     if (auto status = find_functions(gl, loader); !status) return status.error();
     const std::string_view renderer = text_of(gl, GL_RENDERER);
     for (const std::string_view name : {"llvmpipe", "softpipe", "SwiftShader"}) {
-        gl.is_software = gl.is_software || renderer.find(name) != std::string_view::npos;
+        gl.is_software = gl.is_software || std::search(renderer.begin(), renderer.end(), name.begin(),
+                                                       name.end()) != renderer.end();
     }
     gl.most_texture_side = gl.integer(GL_MAX_TEXTURE_SIZE);
     gl.row_shift = gl.most_texture_side >= 4096 ? 12 : 10;

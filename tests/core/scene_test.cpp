@@ -1,4 +1,5 @@
 #include <cmath>
+#include <random>
 
 #include <gmock/gmock.h>
 
@@ -60,6 +61,45 @@ TEST(Scene, SettlesWhenNothingWillMoveAgain) {
     EXPECT_EQ(scene_of({Shockwave{}, map}, 0).settle_time(), 3);
     map.scroll = {1, 0};
     EXPECT_EQ(scene_of({Shockwave{}, map}, 0).settle_time(), INFINITY);
+}
+
+TEST(Scene, SaysHowLongAHostMaySleep) {
+    EXPECT_EQ(Scene{}.time_to_change(), INFINITY);
+    EXPECT_EQ(scene_of({Shockwave{.start = 3}, Shockwave{.start = 2}}, 0.5).time_to_change(), 1.5);
+    EXPECT_EQ(scene_of({Shockwave{}}, 1).time_to_change(), 0);
+    EXPECT_EQ(scene_of({Shockwave{}}, 1.5).time_to_change(), INFINITY);
+    EXPECT_EQ(scene_of({Bulge{.start = 2}}, 0).time_to_change(), 2);
+    EXPECT_EQ(scene_of({Bulge{}}, 0).time_to_change(), INFINITY);
+    EXPECT_EQ(scene_of({Bulge{.strength = {.from = 0}}}, 0.1).time_to_change(), 0);
+    EXPECT_EQ(scene_of({Springy{.rest = 5, .start = 4, .attack = 1}}, 0).time_to_change(), 3);
+
+    Scene looping = scene_of({Bulge{}}, 9);
+    ASSERT_TRUE(looping.set_settings({.loop = 4}));
+    EXPECT_EQ(looping.time_to_change(), INFINITY);
+    ASSERT_TRUE(looping.add(Shockwave{}));
+    EXPECT_EQ(looping.time_to_change(), 0);
+}
+
+TEST(Scene, KeepsItsOrderWhicheverEffectsAreRemoved) {
+    std::mt19937 random(1);
+    Scene scene;
+    std::vector<EffectId> kept;
+    for (int turn = 0; turn < 600; ++turn) {
+        if (kept.empty() || random() % 5 < (turn < 300 ? 3 : 2)) {
+            kept.push_back(scene.add(Bulge{}).value());
+        } else {
+            const auto gone =
+                kept.begin() + static_cast<std::ptrdiff_t>(random() % kept.size() / (1 + random() % 4));
+            ASSERT_TRUE(scene.remove(*gone));
+            EXPECT_EQ(scene.find(*gone), nullptr);
+            kept.erase(gone);
+        }
+        if (turn % 97 == 0) scene.advance(1).value();
+        std::vector<EffectId> found;
+        for (const Scene::Entry& entry : scene.effects()) found.push_back(entry.id);
+        ASSERT_EQ(found, kept);
+        EXPECT_EQ(scene.find({}), nullptr);
+    }
 }
 
 TEST(Scene, RefusesBadValuesAndStaysAsItWas) {

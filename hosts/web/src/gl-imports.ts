@@ -43,14 +43,19 @@ export function plainImport(core: Core, name: string): Imports[string] {
 export function pictureImports(core: Core): Imports {
   const at = (name: number): never => core.at(name) as never;
   const answer = (out: Pointer, value: unknown): unknown => (core.view(Int32Array, out)[0] = value as number);
-  const writeLog = (log: string | null, room: number, out: Pointer): unknown =>
-    new TextEncoder().encodeInto(log ?? "", core.view(Uint8Array, out, room - 1).fill(0));
+  const writeText = (text: string | null, room: number, out: Pointer): unknown =>
+    new TextEncoder().encodeInto(text ?? "", core.view(Uint8Array, out, room - 1).fill(0));
   return {
-    gl_renderer: () => core.numberOf(core.gl.getExtension("WEBGL_debug_renderer_info") && core.gl.getParameter(0x9246)),
+    gl_renderer: (room, out) =>
+      writeText(
+        core.gl.getExtension("WEBGL_debug_renderer_info") && (core.gl.getParameter(0x9246) as string),
+        room,
+        out,
+      ),
     glGetIntegerv: (name, out) => answer(out, core.gl.getParameter(name)),
     glGetProgramiv: (program, name, out) => answer(out, core.gl.getProgramParameter(at(program), name)),
-    glGetShaderInfoLog: (shader, room, _length, out) => writeLog(core.gl.getShaderInfoLog(at(shader)), room, out),
-    glGetProgramInfoLog: (program, room, _length, out) => writeLog(core.gl.getProgramInfoLog(at(program)), room, out),
+    glGetShaderInfoLog: (shader, room, _length, out) => writeText(core.gl.getShaderInfoLog(at(shader)), room, out),
+    glGetProgramInfoLog: (program, room, _length, out) => writeText(core.gl.getProgramInfoLog(at(program)), room, out),
     glShaderSource: (shader, _count, sources) =>
       core.gl.shaderSource(at(shader), core.text(core.view(Int32Array, sources)[0] ?? 0)),
     // The core finds a location each time that it sets one, so it need last only for the call.

@@ -1,14 +1,12 @@
 // Stands in for the parts of the C and C++ libraries that JavaScript has already, or that cannot be reached.
+#include <array>
 #include <cstddef>
-#include <string>
 
 #include <GLES3/gl3.h>
 
-#include "hosts/web/wasm/host.hpp"
-
 extern "C" {
 
-Node gl_renderer();
+void gl_renderer(std::size_t room, GLubyte* out);
 
 double math_sin(double);
 double math_cos(double);
@@ -35,9 +33,10 @@ void* memcpy(void* to, const void* from, std::size_t bytes) { return __builtin_m
 void emscripten_notify_memory_growth(std::size_t) {}
 
 const GLubyte* glGetString(GLenum name) {
-    static std::string renderer;
-    if (name == GL_RENDERER) renderer = flinch::json::Value(gl_renderer()).as_text();
-    return reinterpret_cast<const GLubyte*>(name == GL_RENDERER ? renderer.c_str() : "OpenGL ES 3");
+    static std::array<GLubyte, 256> renderer;
+    if (name != GL_RENDERER) return reinterpret_cast<const GLubyte*>("OpenGL ES 3");
+    gl_renderer(renderer.size(), renderer.data());
+    return renderer.data();
 }
 
 // Only dynamic_cast and catch call through these tables, and the module has neither. The library's shared_ptr
