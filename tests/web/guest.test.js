@@ -197,6 +197,7 @@ pageTest("detach frees all that was made, and the last one frees the context", p
   });
   assert.deepEqual(counts.at(-1), counts[2]);
   assert.match(await errorOf(page, () => (fx.detach(), fx.emit())), /^stale_handle: it has been detached/);
+  await page.evaluate(() => (fx.element.alt = "Changed, and no longer watched"));
   assert.deepEqual(await page.evaluate(() => (keeper.detach(), seen.contexts.map((gl) => gl.isContextLost()))), [true]);
   assert.equal(await activity(page), 0);
 

@@ -31,7 +31,7 @@ export class Attachment extends Player {
     this.listen(element, "load error transitionend loadeddata emptied playing seeked", refresh);
     const changes = new MutationObserver(refresh);
     changes.observe(element, { attributes: true });
-    this.listen(this.lifetime.signal, "abort", () => changes.disconnect());
+    this.lifetime.signal.addEventListener("abort", () => changes.disconnect());
   }
 
   /** Puts the element back as it was, and frees all that was made for it. */

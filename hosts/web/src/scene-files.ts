@@ -7,7 +7,7 @@ import { createImage, readImage } from "./images.js";
 function withoutComments(text: string): string {
   return text
     .replace(/^\uFEFF/, "")
-    .replace(/"(?:[^"\\]|\\.)*"|\/\/.*|\/\*[^]*?\*\//g, (match) =>
+    .replace(/"(?:[^"\\]|\\.)*"?|\/\/.*|\/\*[^]*?(?:\*\/|$)/g, (match) =>
       match.startsWith('"') ? match : match.replace(/./g, " "),
     );
 }

@@ -48,7 +48,9 @@ export class FlinchPicture extends FlinchElement<Attachment> {
   constructor() {
     super(style);
     const slot = document.createElement("slot");
-    slot.onslotchange = () => this.update();
+    slot.onslotchange = () => {
+      if (this.#source() !== this.fx?.element) this.update();
+    };
     this.#image.part.add("image");
     this.root.append(this.#image, slot);
 
@@ -87,7 +89,7 @@ export class FlinchPicture extends FlinchElement<Attachment> {
 
   /** @internal */
   async setUp(): Promise<void> {
-    const source = this.querySelector<Source>("img, video, canvas:not([aria-hidden])") ?? this.#image;
+    const source = this.#source();
     this.#image.style.display = source === this.#image ? "" : "none";
     this.#effect = undefined;
     if (this.fx?.element !== source) {
@@ -115,6 +117,11 @@ export class FlinchPicture extends FlinchElement<Attachment> {
     this.#steady.remove();
     this.#effect = effect;
     this.#isEndless = !ends && !("duration" in effect);
+  }
+
+  /** The canvas that stands in for a moving picture is a child too, and is hidden from readers. */
+  #source(): Source {
+    return this.querySelector<Source>("img, video, canvas:not([aria-hidden])") ?? this.#image;
   }
 
   #showImage(): void {
