@@ -6,7 +6,7 @@ endforeach()
 pkg_check_modules(vips REQUIRED IMPORTED_TARGET GLOBAL vips-cpp>=8.14)
 
 add_library(flinch_io STATIC
-  assimp_import.cpp builtin.cpp exr.cpp files.cpp gif_blocks.cpp model_reader.cpp model_writer.cpp output_files.cpp
+  assimp_import.cpp exr.cpp files.cpp gif_blocks.cpp model_reader.cpp model_writer.cpp output_files.cpp
   picture_reader.cpp picture_writer.cpp png_chunks.cpp scene_file.cpp sequence.cpp video.cpp vips.cpp)
 target_include_directories(flinch_io PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(flinch_io

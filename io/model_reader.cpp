@@ -1,15 +1,15 @@
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <sstream>
 
 #include <fmt/core.h>
 #include <glib.h>
 
+#include "demo/builtin.hpp"
 #include "io/assimp_import.hpp"
-#include "io/builtin.hpp"
 #include "io/model.hpp"
 #include "io/picture.hpp"
+#include "io/srgb.hpp"
 
 namespace flinch::io {
 namespace {
@@ -80,10 +80,6 @@ void check_stl(const Path& path, std::string_view bytes) {
         throw FileError(path, "the model is damaged or cut off: it has no \"endsolid\"");
 }
 
-double to_linear(double stored) {
-    return stored <= 0.04045 ? stored / 12.92 : std::pow((stored + 0.055) / 1.055, 2.4);
-}
-
 Texture load_texture(const Path& model, const ImportedMesh& mesh) {
     if (!mesh.texture_bytes.empty())
         return std::make_shared<ImageBuffer>(for_display(
@@ -123,10 +119,10 @@ Model read_model_file(const Path& path, bool wants_textures) {
             // Only glTF keeps colours in linear light, and multiplies a texture by them.
             const Color color =
                 imported.texture_name.empty() && mesh.colors.empty() ? mesh.material.color : Color{};
-            mesh.material.color = {to_linear(color.red), to_linear(color.green), to_linear(color.blue)};
+            mesh.material.color = {decode_srgb(color.red), decode_srgb(color.green), decode_srgb(color.blue)};
             for (Float3& stored : mesh.colors)
                 std::ranges::transform(stored, stored.begin(),
-                                       [](float value) { return static_cast<float>(to_linear(value)); });
+                                       [](float value) { return static_cast<float>(decode_srgb(value)); });
         }
         if (wants_textures && !imported.texture_name.empty() &&
             textures.try_emplace(imported.texture_name).second) {
@@ -146,11 +142,12 @@ Model read_model_file(const Path& path, bool wants_textures) {
 
 bool is_model(const Path& path) {
     const std::string kind = extension_of(path);
-    return is_builtin_model(path) || kind == ".gltf" || kind == ".ply" || can_write_model(path);
+    return demo::is_builtin_model(path.native()) || kind == ".gltf" || kind == ".ply" ||
+           can_write_model(path);
 }
 
 Model read_model(const Path& path, const std::optional<std::string>& texture) {
-    auto builtin = builtin_model(path);
+    auto builtin = demo::builtin_model(path.native());
     Model model = builtin ? Model{{std::move(*builtin)}, {}} : read_model_file(path, !texture);
     if (!texture) return model;
     const Texture replacement = std::make_shared<ImageBuffer>(for_display(read_picture(*texture)));

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <map>
 
 #include <fmt/format.h>
@@ -9,6 +8,7 @@
 
 #include "io/model.hpp"
 #include "io/picture.hpp"
+#include "io/srgb.hpp"
 
 // Assimp's exporters lose precision or materials, and these formats are simple to write.
 namespace flinch::io {
@@ -48,9 +48,6 @@ std::string as_stl(std::span<const Mesh> meshes) {
 }
 
 std::string as_obj(std::span<const Mesh> meshes) {
-    const auto to_srgb = [](float light) {
-        return light <= 0.0031308F ? 12.92F * light : 1.055F * std::pow(light, 1 / 2.4F) - 0.055F;
-    };
     const bool has_colors =
         std::ranges::any_of(meshes, [](const Mesh& mesh) { return !mesh.colors.empty(); });
     std::string file;
@@ -62,8 +59,8 @@ std::string as_obj(std::span<const Mesh> meshes) {
             const Float3 color = mesh.colors.empty() ? Float3{1, 1, 1} : mesh.colors[i];
             fmt::format_to(out, "v {}", fmt::join(mesh.positions[i], " "));
             if (has_colors)
-                fmt::format_to(out, " {:.5f} {:.5f} {:.5f}", to_srgb(color[0]), to_srgb(color[1]),
-                               to_srgb(color[2]));
+                fmt::format_to(out, " {:.5f} {:.5f} {:.5f}", encode_srgb(color[0]), encode_srgb(color[1]),
+                               encode_srgb(color[2]));
             file += '\n';
         }
         for (const Float2& uv : mesh.uvs) fmt::format_to(out, "vt {} {}\n", uv[0], 1 - uv[1]);

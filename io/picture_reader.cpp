@@ -3,7 +3,7 @@
 
 #include <flinch/limits.hpp>
 
-#include "io/builtin.hpp"
+#include "demo/builtin.hpp"
 #include "io/gif_blocks.hpp"
 #include "io/png_chunks.hpp"
 #include "io/vips.hpp"
@@ -102,9 +102,9 @@ VImage to_renderable(const Path& path, VImage image, bool keeps_inks) {
 }  // namespace
 
 Picture read_picture(const Path& path, bool keeps_inks, int most_side) {
-    if (!is_builtin(path))
+    if (!demo::is_builtin(path.native()))
         return decode_picture(path, read_file(path, most_file_bytes), keeps_inks, most_side);
-    const auto pixels = builtin_picture(path);
+    const auto pixels = demo::builtin_picture(path.native());
     if (!pixels)
         throw FileError(
             path,

@@ -5,7 +5,7 @@
 #include <flinch/json.hpp>
 #include <flinch/limits.hpp>
 
-#include "io/builtin.hpp"
+#include "demo/builtin.hpp"
 #include "io/exr.hpp"
 #include "io/picture.hpp"
 
@@ -21,7 +21,7 @@ Path find_map(std::string name, const Path& folder) {
 }  // namespace
 
 MapImage read_map(const std::string& name, const Path& folder) {
-    const Path path = is_builtin(name) ? Path(name) : find_map(name, folder);
+    const Path path = demo::is_builtin(name) ? Path(name) : find_map(name, folder);
     auto image = extension_of(path) == ".exr"
                      ? MapImage::from(read_exr_map(path).view(), name)
                      : MapImage::from(read_picture(path, false, limits::map_side).frames[0], name);
@@ -47,8 +47,8 @@ void write_scene(const Path& path, const Scene& scene, const Path& maps_folder) 
     const Path from = fs::weakly_canonical(fs::absolute(maps_folder / "."));
     const Path to = fs::weakly_canonical(fs::absolute(path.parent_path() / "."));
     const auto rename = [&](const Path& name) {
-        return (from == to || name.is_absolute() || is_builtin(name) ? name : fs::proximate(from / name, to))
-            .string();
+        const bool stays = from == to || name.is_absolute() || demo::is_builtin(name.native());
+        return (stays ? name : fs::proximate(from / name, to)).string();
     };
     write_file(path, to_json(scene, rename));
 }

@@ -6,8 +6,8 @@
 
 #include "apps/viewer/panel.hpp"
 #include "apps/viewer/window.hpp"
+#include "demo/builtin.hpp"
 #include "demo/springy.hpp"
-#include "io/builtin.hpp"
 #include "io/picture.hpp"
 #include "io/scene_file.hpp"
 
@@ -52,7 +52,7 @@ void add_springy_effects(Document& document, const std::optional<std::string>& m
     std::optional<MapImage> map;
     if (map_path) {
         const io::Path& folder = document.maps_folder();
-        map = io::read_map(io::is_builtin(*map_path) || folder.empty()
+        map = io::read_map(demo::is_builtin(*map_path) || folder.empty()
                                ? *map_path
                                : std::filesystem::proximate(*map_path, folder).string(),
                            folder);
@@ -84,7 +84,7 @@ void run(const Options& options) {
     Editor editor(std::move(document), SDL_GL_GetProcAddress);
     if (picture) {
         editor.preview.set_picture(io::for_display(*picture),
-                                   picture->format().has_alpha() && !io::is_builtin(input));
+                                   picture->format().has_alpha() && !demo::is_builtin(input.native()));
     } else if (clip) {
         editor.show(std::move(clip));
     } else {

@@ -7,6 +7,8 @@ extern "C" {
 #include <libavutil/pixfmt.h>
 }
 
+#include "io/srgb.hpp"
+
 namespace flinch::io::video {
 namespace {
 
@@ -32,7 +34,7 @@ double light_of(double signal, int transfer) {
                                            : (std::exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12;
         return std::pow(scene, 1.2) * 1000 / paper_nits;
     }
-    return signal <= 0.04045 ? signal / 12.92 : std::pow((signal + 0.055) / 1.055, 2.4);
+    return decode_srgb(signal);
 }
 
 /// What to scale a colour by, given its brightest channel. Darker ones stay, and the rest approach 1.
@@ -52,8 +54,7 @@ ToneMapper::ToneMapper(std::array<std::uint8_t, 2> code_points)
     for (int i = 0; i < values; ++i) {
         const double share = i / (values - 1.0);
         light_.push_back(static_cast<float>(light_of(share, code_points[1])));
-        const double encoded = share <= 0.0031308 ? share * 12.92 : 1.055 * std::pow(share, 1 / 2.4) - 0.055;
-        encoded_.push_back(static_cast<std::uint16_t>(std::lround(encoded * (values - 1))));
+        encoded_.push_back(static_cast<std::uint16_t>(std::lround(encode_srgb(share) * (values - 1))));
     }
 }
 
