@@ -62,8 +62,8 @@ void render(const RenderOptions& options) {
     if (options.texture || options.map || options.size)
         throw UsageError(options.input + ": --texture, --map and --size are for models");
     check_output(options, *output);
-    output->container&& io::is_clip(options.input) ? render_clip(options, *output->container)
-                                                   : render_picture(options, *output);
+    if (output->container && io::is_clip(options.input)) return render_clip(options, *output->container);
+    render_picture(options, *output);
 }
 
 }  // namespace flinch::cli

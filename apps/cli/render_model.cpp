@@ -14,7 +14,7 @@ namespace flinch::cli {
 namespace {
 
 /// `--wave` speaks in the pixels of the picture that the model makes.
-void add_waves(Scene& scene, const std::vector<Shockwave>& waves, Surface& surface, Size size) {
+void add_waves_where_hit(Scene& scene, const std::vector<Shockwave>& waves, Surface& surface, Size size) {
     for (Shockwave wave : waves) {
         const auto pixels = [](Length length, int whole) {
             return length.value * (length.is_percent ? whole / 100.0 : 1);
@@ -84,7 +84,7 @@ void render_model(const RenderOptions& options) {
     }
     Surface surface = io::prepare_model(options.input, std::move(model.meshes), preparing);
     const Size size = options.size.value_or(Size{800, 800});
-    add_waves(scene, options.waves, surface, size);
+    add_waves_where_hit(scene, options.waves, surface, size);
     for (const std::string& warning : model.warnings) say(warning);
     warn_of_flat_effects(scene, options.scene.file.value_or(""));
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdio>
+#include <functional>
 
 #include "base/checks.hpp"
 
@@ -28,9 +29,7 @@ flinch_status remember(flinch_status status, const char* message) noexcept {
 flinch_status convert_point(const flinch_view* view, double* point, Vec2 (View::*convert)(Vec2) const) {
     return guard([&] {
         require(check_view(view_of(view)));
-        const Vec2 converted = (view_of(view).*convert)({require(point, "point")[0], point[1]});
-        point[0] = converted.x;
-        point[1] = converted.y;
+        convert_in_place(point, std::bind_front(convert, view_of(view)));
     });
 }
 

@@ -73,6 +73,13 @@ Enum choice(int value, Enum last, const char* name) {
                    std::string(name) + ": got " + std::to_string(value) + ", which is none of its values"}};
 }
 
+/// Replaces the x and y at `point` with what `convert` makes of them.
+void convert_in_place(double* point, auto convert) {
+    const Vec2 converted = convert(Vec2{require(point, "point")[0], point[1]});
+    point[0] = converted.x;
+    point[1] = converted.y;
+}
+
 auto& scene_of(auto* scene) { return require(scene, "scene")->scene; }
 
 ImageView image_of(const flinch_image* image, const char* name);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 
 #include "capi/bridge.hpp"
 
@@ -18,11 +19,7 @@ Distortion& distortion_of(flinch_distortion* distortion) {
 }
 
 flinch_status convert(flinch_distortion* distortion, double* point, Vec2 (Distortion::*follow)(Vec2)) {
-    return guard([&] {
-        const Vec2 converted = (distortion_of(distortion).*follow)({require(point, "point")[0], point[1]});
-        point[0] = converted.x;
-        point[1] = converted.y;
-    });
+    return guard([&] { convert_in_place(point, std::bind_front(follow, &distortion_of(distortion))); });
 }
 
 }  // namespace
