@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdlib>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -69,8 +70,10 @@ public:
     T& value() & {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
         if (!*this) throw std::runtime_error(error().message);
+#else
+        if (!*this) std::abort();
 #endif
-        return value_.value();
+        return **this;
     }
     T value() && { return std::move(value()); }
 

@@ -17,8 +17,6 @@ namespace flinch {
 namespace cpu {
 namespace {
 
-int divide_up(int value, int divisor) { return (value + divisor - 1) / divisor; }
-
 /// Copies the blocks of one band whose mark is `wanted`, in as few calls as it can.
 void copy_blocks(const ConstImageView& from, const ImageView& to, int top,
                  std::span<const std::uint8_t> marks, bool wanted) {

@@ -109,6 +109,7 @@ Effect make_preset(std::size_t index) {
 std::span<const Preset> presets() {
     static const auto all = [] {
         std::vector<Preset> made;
+        made.reserve(names.size());
         for (const std::string_view name : names) made.push_back({name, make_preset(made.size())});
         return made;
     }();

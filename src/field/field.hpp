@@ -191,6 +191,9 @@ struct Stencil {
     bool operator==(const Stencil&) const = default;
 };
 
+/// How many tiles or blocks cover a length.
+constexpr int divide_up(int value, int divisor) { return (value + divisor - 1) / divisor; }
+
 /// Where the samples being drawn sit in the frame.
 struct Grid {
     Vec2 origin{};

@@ -10,8 +10,6 @@ namespace {
 constexpr std::uint32_t has_more = 0x8000'0000;
 constexpr int region_side = 8;  // In tiles.
 
-int divide_up(int value, int divisor) { return (value + divisor - 1) / divisor; }
-
 std::size_t mask_words(const Tiling& tiling, std::size_t rings) {
     return (rings + 31) / 32 * divide_up(tiling.tiles.width, region_side) *
            divide_up(tiling.tiles.height, region_side);

@@ -64,7 +64,7 @@ struct Unpacking {
     GLint plain = 0;
 
     [[nodiscard]] bool exists_in(const Api& gl) const {
-        return name == unpack_swap_bytes ? !gl.is_es : name < unpack_flip_y || gl.is_webgl;
+        return name == unpack_swap_bytes ? !gl.is_es : name < unpack_flip_y || Api::is_webgl;
     }
 };
 

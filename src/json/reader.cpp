@@ -289,7 +289,7 @@ Result<Effect> read_effect(Value object, Reader& reader) {
 Status add_effect(Scene& scene, Value object, Reader& reader) {
     if (auto status = check_is_effect(object); !status) return status.error().within("");
     if (!object.find("type"))
-        return error(ErrorCode::bad_value, ".type: missing; add one, such as \"type\": \"shockwave\"");
+        return error(ErrorCode::bad_value, R"(.type: missing; add one, such as "type": "shockwave")");
     auto effect = read_effect(object, reader);
     if (!effect) return effect.error().within("", ".");
     if (auto added = scene.add(std::move(*effect)); !added) return added.error().within("");

@@ -81,7 +81,7 @@ TEST(Scene, SaysHowLongAHostMaySleep) {
 }
 
 TEST(Scene, KeepsItsOrderWhicheverEffectsAreRemoved) {
-    std::mt19937 random(1);
+    std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
     Scene scene;
     std::vector<EffectId> kept;
     for (int turn = 0; turn < 600; ++turn) {
