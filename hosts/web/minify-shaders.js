@@ -22,7 +22,11 @@ function withoutDeadBranches(source) {
     .join("\n");
 }
 
-const sources = files.map((file) => withoutDeadBranches(fs.readFileSync(file, "utf8").replace(/\/\/.*/g, "")));
+const live = files.map((file) => withoutDeadBranches(fs.readFileSync(file, "utf8").replace(/\/\/.*/g, "")));
+const isCalled = (name) => name === "main" || live.join("\n").split(new RegExp(`\\b${name}\\(`)).length > 2;
+const sources = live.map((source) =>
+  source.replace(/^\w+ (\w+)\(.*\{\n[^]*?^\}/gm, (definition, name) => (isCalled(name) ? definition : "")),
+);
 const all = sources.join("\n");
 const found = (pattern) => [...all.matchAll(pattern)].map((match) => match[1]);
 

@@ -359,3 +359,51 @@ pageTest(
     assert.equal(await activity(page), 0);
   },
 );
+
+pageTest(
+  "a picture is sized as an img is",
+  `<script type="module" src="/lib/flinch-fx/elements.js"></script>${["", 'width="160"', 'height="45"', 'width="160" height="90" loading="lazy"', 'style="width: 80px"', 'style="width: 50px; height: 50px"'].map((size) => `<flinch-picture src="city.png" ${size}></flinch-picture>`).join("")}`,
+  async (page) => {
+    await page.evaluate(() =>
+      Promise.all([...document.querySelectorAll("flinch-picture")].map((each) => each.ready)).then(() => 0),
+    );
+    const sizes = await page
+      .locator("flinch-picture img")
+      .evaluateAll((images) => images.map(({ width, height }) => `${width}x${height}`));
+    assert.deepEqual(sizes, ["320x180", "160x90", "80x45", "160x90", "80x45", "50x50"]);
+  },
+);
+
+pageTest(
+  "a child picture's map is fetched once",
+  `${script}<flinch-picture effect='{"type": "map", "image": "city.png?map"}'><img src="city.png"></flinch-picture>`,
+  async (page) => {
+    await ready(page);
+    await page.waitForSelector("canvas");
+    assert.equal(await activity(page), 0);
+    assert.equal(page.requests.filter((url) => url.endsWith("?map")).length, 1);
+  },
+);
+
+pageTest(
+  "a shape keeps its scene when it is moved, even in a drag, and a stalled download blocks nothing",
+  springy('shape="sphere"'),
+  async (page) => {
+    await ready(page);
+    await page.evaluate((scene) => fx.play(scene), pulled);
+    const before = await lookAfter(page, 0);
+    await page.mouse.move(160, 160);
+    await page.mouse.down();
+    await page.evaluate(() => (document.body.prepend(element), element.ready.then(() => 0)));
+    assertAlike(await lookAfter(page, 0), before);
+    assert.equal(await page.locator("flinch-springy canvas").evaluate((canvas) => canvas.style.cursor), "");
+
+    await page.route("**/stalled.png", () => undefined);
+    await Promise.all([
+      page.waitForRequest("**/stalled.png"),
+      page.evaluate(() => void (element.texture = "stalled.png")),
+    ]);
+    await page.evaluate(() => Object.assign(element, { texture: "city.png" }).ready.then(() => 0));
+    assertUnlike(await lookAfter(page, 0), before);
+  },
+);

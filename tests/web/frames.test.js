@@ -300,3 +300,22 @@ pageTest(
     assert.equal(await page.locator("canvas").count(), 0);
   },
 );
+
+pageTest(
+  "a video with a poster is bent once it plays, under its own controls",
+  `<div style="display: flex"><video src="${clip}" poster="city.png" muted controls></video></div>`,
+  async (page) => {
+    await page.waitForFunction(() => document.querySelector("video").readyState === 4, null, { polling: 20 });
+    await page.evaluate(async () =>
+      (await attach(document.querySelector("video"))).play({ effects: [{ type: "twist", angle: 1e-4 }] }),
+    );
+    assert.equal(await activity(page), 0);
+    await page.evaluate(() => document.querySelector("video").play());
+    await page.waitForSelector("canvas");
+    const top = await page.evaluate(() => {
+      document.querySelector("canvas").style.setProperty("pointer-events", "auto", "important");
+      return document.elementFromPoint(100, 170).localName;
+    });
+    assert.equal(top, "video");
+  },
+);

@@ -1,13 +1,17 @@
 // The moving picture stands exactly where the still one did, and nothing else on the page changes.
 import assert from "node:assert/strict";
 
-import { assertAlike, assertUnlike, attachPaused, pageTest, paint, readPng, rendered } from "./support.js";
+import { assertAlike, assertUnlike, attachPaused, file, pageTest, paint, readPng, rendered } from "./support.js";
 
 // Smooth, so that the browser's two ways of scaling it agree.
 const soft = (alphaAt) =>
   paint(120, 80, (x, y) => [128 + 100 * Math.sin(x / 9), 128 + 100 * Math.sin(y / 7), 2 * x, alphaAt(x, y)]);
 const opaque = soft(() => 255);
 const clear = soft((x, y) => Math.max(255 - 6 * Math.hypot(x - 60, y - 40), 0));
+const drawing = file(
+  "svg",
+  `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><path d="M0 0h9v3H3v6H0" fill="teal"/></svg>`,
+);
 const img = (style = "", src = opaque) => `<img src="${src}" style="${style}">`;
 const badge = '<b style="position: absolute; top: 20px; left: 20px; background: red">new</b>';
 
@@ -31,6 +35,9 @@ const pages = {
   "under a badge and a caption": `<div style="position: relative">${badge}${img("display: block")}<p style="margin-top: -30px">Caption</p></div>`,
   "positioned between two layers": `${badge}${img("position: absolute; top: 30px; left: 30px")}<b style="position: absolute; top: 60px; left: 50px; background: lime">top</b>`,
   "in a picture in a scrolled box": `<div id="box" style="height: 60px; overflow: auto; margin: 30px"><picture>${img("display: block")}</picture><p>More</p></div><script>onload = () => box.scrollTop = 25</script>`,
+  "in columns": `<div style="columns: 2">${'<p style="height: 80px">Text</p>'.repeat(2)}${img("display: block")}<p>More</p></div>`,
+  "that is zoomed": `<div style="zoom: 1.5">${img("zoom: 0.8")}</div>`,
+  "that is a drawing": img("width: 300px; height: 120px", drawing),
   "right to left, at the full width": `<div dir="rtl" style="width: 240px">${img("width: 100%")}</div>`,
 };
 
@@ -149,5 +156,26 @@ pageTest(
     await page.look();
     await page.mouse.click(50, 50);
     assert.equal(await page.evaluate(() => window.clicked), true);
+  },
+);
+
+pageTest(
+  "a still effect follows its element to another parent, into hiding, and under the pointer",
+  '<style>img { display: block; transition: 0.1s } img:hover { scale: 0.5 }</style><div><img src="city.png"></div><div id="other" style="margin: 50px"></div>',
+  async (page) => {
+    const lens = { effects: [{ type: "twist" }] };
+    await page.mouse.move(470, 350);
+    await attachPaused(page);
+    await page.evaluate((scene) => fx.play(scene), lens);
+    await page.look();
+    await page.evaluate(() => document.querySelector("#other").append(fx.element));
+    assertAlike(await page.look("img"), rendered("city.png", lens, 0), 2);
+    await page.evaluate(() => (fx.element.parentNode.style.visibility = "hidden"));
+    assert.equal(await page.locator("canvas").isVisible(), false);
+    await page.evaluate(() => (fx.element.parentNode.style.visibility = ""));
+    await page.mouse.move(200, 140);
+    await page.waitForFunction(() => document.querySelector("canvas").getBoundingClientRect().width === 160, null, {
+      polling: 20,
+    });
   },
 );

@@ -63,7 +63,9 @@ export async function startPicture(section: HTMLElement, onPlayer: (fx: Attachme
     const types = Object.keys(table.effects).filter((name) => name !== "turn");
     const { dispersion, edge, filter } = table.parts.scene.parameters;
     const schema = table.effects[type];
-    find(section, ".controls", HTMLElement).replaceChildren(
+    const controls = find(section, ".controls", HTMLElement);
+    const hadFocus = controls.contains(document.activeElement);
+    controls.replaceChildren(
       menu("effect", types, type, (chosen) => void open(sceneOf(chosen)).catch(complain)),
       ...(effect && schema ? controlsFor(schema, effect, side, edited) : []),
       slider(
@@ -77,6 +79,7 @@ export async function startPicture(section: HTMLElement, onPlayer: (fx: Attachme
         ? controlsFor({ parameters: { dispersion, edge, filter } }, draft, side, edited)
         : []),
     );
+    if (hadFocus) controls.querySelector("select")?.focus();
     for (const button of buttons) button.ariaPressed = "false";
     showSnippet();
   }

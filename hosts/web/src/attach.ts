@@ -28,9 +28,17 @@ export class Attachment extends Player {
     super(core, element, seat);
     this.#video = "videoWidth" in element ? element : undefined;
     const refresh = (): void => this.refresh();
-    this.listen(element, "load error transitionend loadeddata emptied playing seeked", refresh);
-    const changes = new MutationObserver(refresh);
+    this.listen(
+      element,
+      "load error loadeddata emptied playing seeked pointerenter pointerleave transitionrun animationstart",
+      refresh,
+    );
+    // The overlay is among the parent's children, so a change to those must not place it again.
+    const changes = new MutationObserver((records) =>
+      records.some(({ target }) => target === element) ? refresh() : this.wake(),
+    );
     changes.observe(element, { attributes: true });
+    if (element.parentNode) changes.observe(element.parentNode, { childList: true });
     this.lifetime.signal.addEventListener("abort", () => changes.disconnect());
   }
 
@@ -62,7 +70,9 @@ export class Attachment extends Player {
     const video = this.#video;
     if (this.isCalm || !naturalSize(this.element)[0]) return Infinity;
     // Nothing tells when a canvas is drawn to.
-    if (this.shows() && (video ? !video.paused : "getContext" in this.element)) return 0;
+    const isLive = video ? !video.paused : "getContext" in this.element;
+    const isRestyled = this.element.getAnimations().some(({ playState }) => playState === "running");
+    if (this.shows() && (isLive || isRestyled)) return 0;
     return video?.paused ? super.wait(false) : super.wait() / Math.max(video?.playbackRate ?? 1, 1);
   }
 

@@ -26,7 +26,6 @@ export interface Exports {
   time_to_change(timeline: Pointer, countsPlayed: boolean): number;
   is_idle(timeline: Pointer): number;
   draw_at_home(timeline: Pointer, extentX: number, extentY: number, texture: Node, width: number, height: number): void;
-  shut_down(): void;
 }
 
 export type Imports = Record<string, (...numbers: number[]) => unknown>;
@@ -37,8 +36,6 @@ export interface Build {
   imports?: (core: Core) => Imports;
   compiled?: Promise<WebAssembly.Module> | undefined;
 }
-
-const encoder = new TextEncoder();
 
 const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || ArrayBuffer.isView(value);
 
@@ -74,7 +71,9 @@ export class Core<Api extends Exports = Exports> {
       .then(async (response) => WebAssembly.compile(await response.arrayBuffer()))
       .catch((error: unknown) => {
         build.compiled = undefined;
-        throw error;
+        throw error instanceof FlinchError
+          ? error
+          : new FlinchError("load_failure", `${String(build.url())}: ${String(error)}`);
       });
     const core = new Core<Api>(gl);
     const named = { ...core.#imports(), ...pictureImports(core), ...build.imports?.(core) };
@@ -145,7 +144,7 @@ export class Core<Api extends Exports = Exports> {
       },
       node_bytes: (node, out) => {
         const value = this.at(node) as string | ArrayBufferView;
-        const { buffer, byteOffset, byteLength } = typeof value === "string" ? encoder.encode(value) : value;
+        const { buffer, byteOffset, byteLength } = typeof value === "string" ? new TextEncoder().encode(value) : value;
         if (out) this.view(Uint8Array, out).set(new Uint8Array(buffer, byteOffset, byteLength));
         return byteLength;
       },

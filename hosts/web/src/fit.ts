@@ -7,7 +7,7 @@ export type Source = HTMLImageElement | HTMLVideoElement | HTMLCanvasElement;
 export function naturalSize(source: Source): Pair<number> {
   if ("naturalWidth" in source) return [source.naturalWidth, source.naturalHeight];
   if (!("videoWidth" in source)) return [source.width, source.height];
-  const showsPoster = source.poster && !source.played.length && !source.currentTime;
+  const showsPoster = source.poster && source.paused && !source.played.length && !source.currentTime;
   return showsPoster ? [0, 0] : [source.videoWidth, source.videoHeight];
 }
 
@@ -32,6 +32,8 @@ export function drawFitted(
   const [width, height] = naturalSize(source);
   const scales = [across / width, down / height];
   const scale = {
+    // A drawing keeps its own shape in any box.
+    fill: "currentSrc" in source && /\.svg|svg\+/i.test(source.currentSrc) && Math.min(...scales),
     contain: Math.min(...scales),
     cover: Math.max(...scales),
     none: 1,

@@ -15,6 +15,7 @@ export interface FullExports extends Exports {
     isTargetTopDown: boolean,
     ...view: [panX: number, panY: number, zoom: number, rotation: number, anchorX: number, anchorY: number]
   ): void;
+  shut_down(): void;
   draw_builtin(name: Node): void;
   create_model(): Pointer;
   destroy_model(model: Pointer): void;

@@ -7,7 +7,7 @@ import type { Pair } from "./values.js";
 
 /** What makes the canvas look like the element. These may change from frame to frame. */
 const followed =
-  "padding border-width border-radius opacity visibility filter clip-path mask mix-blend-mode transform transform-origin translate rotate scale";
+  "padding border-width border-radius opacity zoom filter clip-path mask mix-blend-mode transform transform-origin translate rotate scale";
 
 /** What padding and borders add to a content box. */
 function frameOf(style: CSSStyleDeclaration): Pair<number> {
@@ -95,6 +95,7 @@ export class Overlay {
 
     this.#override(element, { objectPosition: "-9999999px", background: "none" });
     if (canvas.style.position === inFlow) return;
+    if (position === "static") this.#override(element, { position: "relative", inset: "auto" }); // Keeps its controls on top.
     // Out of the flow, it is clipped and scrolled only by ancestors that are positioned.
     let clipper = element.parentElement;
     while (clipper && clipper !== element.offsetParent && getComputedStyle(clipper).overflow === "visible")
@@ -113,10 +114,11 @@ export class Overlay {
     if (Math.hypot(x, y) < 0.02) return;
     // Ancestors may be scaled or turned, so this finds how far a margin moves it on screen.
     const [left, top] = this.#offset;
+    const reach = -1024; // Going the other way could cross into the next column of text.
     const probe = (across: number, down: number): Pair<number> => {
-      this.#move(left + across * 1024, top + down * 1024);
+      this.#move(left + across * reach, top + down * reach);
       const to = corner(this.canvas);
-      return [(to.x - from.x) / 1024, (to.y - from.y) / 1024];
+      return [(to.x - from.x) / reach, (to.y - from.y) / reach];
     };
     const [a, b] = probe(1, 0);
     const [c, d] = probe(0, 1);
@@ -142,6 +144,8 @@ export class Overlay {
   #follow(): void {
     const style = getComputedStyle(this.#element);
     for (const name of followed.split(" ")) this.#set({ [name]: style.getPropertyValue(name) });
+    const inherits = style.visibility === getComputedStyle(this.#element.parentElement ?? this.#element).visibility;
+    this.#set({ visibility: inherits ? "inherit" : style.visibility });
     const [across, down] = frameOf(style);
     this.#box = [parseFloat(this.canvas.style.width) + across, parseFloat(this.canvas.style.height) + down];
     this.#move(...this.#offset);

@@ -144,7 +144,7 @@ export abstract class Player<Api extends Exports = Exports> extends Timeline<Api
       const gl = context();
       // Browsers give a drawing buffer no more pixels than a square of 5760 has.
       const ratio = Math.min(
-        devicePixelRatio,
+        devicePixelRatio * (this.#element.currentCSSZoom || 1),
         (gl.getParameter(gl.MAX_TEXTURE_SIZE) as number) / Math.max(width, height),
         5760 / Math.sqrt(width * height),
       );

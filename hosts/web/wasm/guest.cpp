@@ -21,3 +21,5 @@ FLINCH_EXPORT void draw_as_guest(Timeline* timeline, double extent_x, double ext
         timeline->scenes_for({extent_x, extent_y}), {{pan_x, pan_y}, zoom, rotation, {anchor_x, anchor_y}},
         {.source = texture != 0 ? &source : nullptr, .viewport_origin = origin_of(is_target_top_down)}));
 }
+
+FLINCH_EXPORT void shut_down() { renderer().disconnect(); }

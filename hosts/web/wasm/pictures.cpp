@@ -61,5 +61,3 @@ FLINCH_EXPORT void draw_at_home(Timeline* timeline, double extent_x, double exte
     succeeds(renderer().render_at_home(timeline->scenes_for({extent_x, extent_y}),
                                        {texture, {width, height}, Origin::top_left}));
 }
-
-FLINCH_EXPORT void shut_down() { renderer().disconnect(); }

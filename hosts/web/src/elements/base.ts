@@ -9,6 +9,8 @@ export abstract class FlinchElement<Fx extends Player> extends Base {
   /** @internal */ fx: Fx | undefined;
   #latest: Promise<Fx | undefined> = Promise.resolve(undefined);
   #isQueued = false;
+  #isStale = true;
+  #outdate: (() => void) | undefined;
 
   /** @internal */
   constructor(style: string) {
@@ -35,12 +37,12 @@ export abstract class FlinchElement<Fx extends Player> extends Base {
       Reflect.set(this, name, value);
     }
     if (!this.hasAttribute("tabindex")) this.tabIndex = 0;
-    this.update();
+    this.#queue();
   }
 
   /** @internal */
   disconnectedCallback(): void {
-    this.update();
+    this.#queue();
   }
 
   /** @internal */
@@ -49,17 +51,36 @@ export abstract class FlinchElement<Fx extends Player> extends Base {
     else this.update();
   }
 
-  /** Changes that come together take one turn, and turns do not overlap. @internal */
+  /** @internal */
   update(): void {
+    this.#isStale = true;
+    this.#queue();
+  }
+
+  /** Gives nothing if the element changes or leaves the page first, so that a stalled download blocks no one. @internal */
+  unlessOutdated<Value>(work: Promise<Value>): Promise<Value | undefined> {
+    const outdated = new Promise<undefined>((resolve) => {
+      this.#outdate = () => {
+        this.#isStale = true;
+        resolve(undefined);
+      };
+    });
+    return Promise.race([work, outdated]).finally(() => (this.#outdate = undefined));
+  }
+
+  /** Changes that come together take one turn, and turns do not overlap. A mere move in the page changes nothing. */
+  #queue(): void {
     if (this.#isQueued) return;
+    this.#outdate?.();
     this.#isQueued = true;
     const turn = async (): Promise<Fx | undefined> => {
       this.#isQueued = false;
-      if (this.isConnected) {
-        await this.setUp();
-      } else {
+      if (!this.isConnected) {
         this.fx?.free();
         this.fx = undefined;
+      } else if (this.#isStale || !this.fx) {
+        this.#isStale = false;
+        await this.setUp();
       }
       return this.fx;
     };

@@ -8,7 +8,9 @@ import { FlinchElement, reflect } from "./base.js";
 
 const style = `
   :host { display: inline-block; max-width: 100%; -webkit-tap-highlight-color: transparent }
-  img { display: block; width: 100%; height: 100%; object-fit: inherit; object-position: inherit; border-radius: inherit }
+  img { display: block; min-width: 100%; max-width: 100%; min-height: 100%; max-height: 100% }
+  img { object-fit: inherit; object-position: inherit; border-radius: inherit }
+  img[width] { height: auto }
 `;
 
 const forImage = ["crossorigin", "loading", "sizes", "srcset", "src", "alt", "width", "height"];

@@ -32,7 +32,7 @@ export class FlinchSpringy extends FlinchElement<Shape> {
   readonly #canvas = document.createElement("canvas");
   readonly #fallback = document.createElement("slot");
   #meshes: readonly Mesh[] | Mesh | undefined;
-  #held: number | undefined;
+  #held: PointerEvent | undefined;
 
   /** The last that was read for each attribute, so that changing one does not fetch the others again. */
   readonly #read = new Map<string, { url: string; value: unknown }>();
@@ -43,21 +43,18 @@ export class FlinchSpringy extends FlinchElement<Shape> {
     const canvas = this.#canvas;
     canvas.onpointerdown = (event) => {
       if (event.button || !this.fx?.point(event.type, event)) return;
-      this.#held = event.pointerId;
+      this.#held = event;
       if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
       canvas.style.cursor = "grabbing";
     };
     canvas.onpointermove = (event) => {
-      if (event.pointerId !== this.#held) return;
+      if (event.pointerId !== this.#held?.pointerId) return;
       // Each sample counts towards the speed at which it is let go.
       const samples = "getCoalescedEvents" in event ? event.getCoalescedEvents() : [];
       for (const sample of samples.length ? samples : [event]) this.fx?.point(event.type, sample);
     };
     canvas.onpointerup = canvas.onpointercancel = (event) => {
-      if (event.pointerId !== this.#held) return;
-      this.#held = undefined;
-      canvas.style.cursor = "";
-      this.fx?.point(event.type, event);
+      if (event.pointerId === this.#held?.pointerId) this.#letGo(event.type, event);
     };
     // This follows pointerdown, by when it is known whether the finger is on the shape.
     const claim = (event: TouchEvent): void => {
@@ -91,14 +88,29 @@ export class FlinchSpringy extends FlinchElement<Shape> {
     super.connectedCallback();
   }
 
+  /** The pointer's later events would go elsewhere. @internal */
+  override disconnectedCallback(): void {
+    if (this.#held) this.#letGo("pointercancel", this.#held);
+    super.disconnectedCallback();
+  }
+
   /** @internal */
   async setUp(): Promise<void> {
     try {
-      const [makings] = await Promise.all([this.#gather(), this.#start()]);
-      await this.fx?.build(makings);
+      // Both are waited for, so that no player is made after a failure has ended this turn.
+      const started = this.#start();
+      started.catch(() => undefined);
+      const makings = await this.unlessOutdated(this.#gather()).finally(() => started);
+      if (makings) await this.fx?.build(makings);
     } finally {
       this.#showFallback(!this.fx?.shows());
     }
+  }
+
+  #letGo(type: string, event: PointerEvent): void {
+    this.#held = undefined;
+    this.#canvas.style.cursor = "";
+    this.fx?.point(type, event);
   }
 
   async #start(): Promise<void> {
