@@ -92,7 +92,7 @@ fs.mkdirSync(path.join(root, "public"), { recursive: true });
 fs.copyFileSync(path.join(app, "city.png"), path.join(root, "public/city.png"));
 fs.writeFileSync(
   path.join(root, "index.html"),
-  `<!doctype html><img src="/city.png"><flinch-springy shape="cube" style="width: 100px"></flinch-springy>
+  `<!doctype html><link rel="icon" href="data:,"><img src="/city.png"><flinch-springy shape="cube" style="width: 100px"></flinch-springy>
 <script type="module">
 import { attach } from "flinch-fx";
 import "flinch-fx/elements";

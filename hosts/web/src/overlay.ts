@@ -1,13 +1,13 @@
 // A canvas that stands in for an element's picture while that moves.
 //
-// The element keeps its place, border, shadow, events and controls. An animation moves its picture out of its box,
+// The element keeps its place, shadow, events and controls. An animation moves its picture out of its box,
 // which touches no attribute and starts no transition. The canvas has no size in the layout, and is in the flow
 // where it can be, so that it scrolls, clips and stacks as the element does.
 import type { Pair } from "./values.js";
 
 /** What makes the canvas look like the element. These may change from frame to frame. */
 const followed =
-  "padding border-width border-radius opacity zoom filter clip-path mask mix-blend-mode transform transform-origin translate rotate scale";
+  "padding border-style border-width border-radius opacity zoom filter clip-path mask mix-blend-mode transform transform-origin translate rotate scale";
 
 /** What padding and borders add to a content box. */
 function frameOf(style: CSSStyleDeclaration): Pair<number> {
@@ -46,7 +46,7 @@ export class Overlay {
     const element = this.#element;
     const parent = element.parentNode as ParentNode;
     const style = getComputedStyle(element);
-    const { position, gridArea, zIndex, background, objectPosition } = style;
+    const { position, gridArea, zIndex, background, borderColor, objectPosition } = style;
     const holder = element.parentElement ?? element;
     const neighbours = [
       holder,
@@ -70,11 +70,10 @@ export class Overlay {
       "pointer-events": "none",
       float: "left",
       flex: "none",
-      "border-style": "solid",
-      "border-color": "#0000",
+      "border-color": borderColor,
       "z-index": zIndex,
     });
-    this.#set({ width: `${width}px`, height: `${height}px`, background, "background-clip": "padding-box" });
+    this.#set({ width: `${width}px`, height: `${height}px`, background });
     this.#follow();
 
     // A flex or grid container would give it a cell of its own.
@@ -93,7 +92,7 @@ export class Overlay {
       }
     }
 
-    this.#override(element, { objectPosition: "-9999999px", background: "none" });
+    this.#override(element, { objectPosition: "-9999999px", background: "none", borderColor: "#0000" });
     if (canvas.style.position === inFlow) return;
     if (position === "static") this.#override(element, { position: "relative", inset: "auto" }); // Keeps its controls on top.
     // Out of the flow, it is clipped and scrolled only by ancestors that are positioned.
