@@ -94,8 +94,8 @@ private:
     void draw_anywhere(const cpu::Job& job, const ImageView& target) {
         const ConstImageView& source = job.source.image;
         bins_.fill(field_.rings, job.grid, target.size);
-        blocks_ = {cpu::divide_up(target.size.width, cpu::block_width),
-                   cpu::divide_up(target.size.height, cpu::block_height)};
+        blocks_ = {divide_up(target.size.width, cpu::block_width),
+                   divide_up(target.size.height, cpu::block_height)};
         marks_.resize(static_cast<std::size_t>(blocks_.width) * blocks_.height);
 
         if (!may_overlap(source, target)) return draw(job, target, true);
@@ -137,7 +137,7 @@ private:
         std::atomic<int> next = 0;
         const auto work = [&](int worker) {
             for (int first = next; first < count; first = next) {
-                const int last = first + cpu::divide_up(count - first, 4 * workers);
+                const int last = first + divide_up(count - first, 4 * workers);
                 if (!next.compare_exchange_weak(first, last)) continue;
                 for (int band = first; band < last; ++band) visit(band, strips_[worker]);
             }
