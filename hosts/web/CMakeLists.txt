@@ -49,10 +49,11 @@ function(flinch_add_module name never)
   target_link_options(${name} PRIVATE -Oz --no-entry -fno-exceptions -sSTANDALONE_WASM -sERROR_ON_UNDEFINED_SYMBOLS=0
     -sWARN_ON_UNDEFINED_SYMBOLS=0 -sAUTO_JS_LIBRARIES=0 -sAUTO_NATIVE_LIBRARIES=0 -sFILESYSTEM=0 -sSUPPORT_ERRNO=0 -sSUPPORT_LONGJMP=0 -sMALLOC=emmalloc
     -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sTOTAL_STACK=256kB)
+  # These passes, in this order, gave the fewest bytes after gzip.
   add_custom_command(TARGET ${name} POST_BUILD
     COMMAND ${wasm_opt} --strip-debug --strip-producers --enable-bulk-memory --enable-nontrapping-float-to-int
       --enable-sign-ext --low-memory-unused --zero-filled-memory --traps-never-happen
-      --one-caller-inline-max-function-size=40 -Os --flatten --rereloop -Os -Os
+      --one-caller-inline-max-function-size=40 -Os --flatten --rereloop -Os -Os --flatten --rereloop -Os -Os
       --coalesce-locals-learning --reorder-locals $<TARGET_FILE:${name}> -o $<TARGET_FILE:${name}>)
 endfunction()
 

@@ -44,9 +44,6 @@ const bundle = (to, plugins) =>
     format: "esm",
     target: "es2022",
     minify: true,
-    mangleCache: {},
-    mangleProps:
-      /^(compiled|imageNamed|isCalm|lifetime|listen|nodes|numberOf|objects|onLoss|rehearse|shows|tickedAt|wake)$/, // Ours alone.
     legalComments: "none",
     metafile: true,
     absWorkingDir: root,

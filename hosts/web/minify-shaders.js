@@ -56,7 +56,7 @@ const short = new Map([...declared].sort((a, b) => count(b) - count(a)).map((nam
 const minify = (source) =>
   source
     .replace(/\w+/g, (name) => short.get(name) ?? name)
-    .replace(/(\d\.)0\b/g, "$1")
+    .replace(/(\d\.)0\b|\b0(\.\d)/g, "$1$2")
     .split("\n")
     .map((line) =>
       line

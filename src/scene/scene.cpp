@@ -139,10 +139,12 @@ double Scene::time_to_change() const {
     if (settings_.intensity == 0) return least;
     for (const Entry& entry : effects()) {
         const auto [start, life, strength] = timing_of(entry.effect);
-        const double age = time_ - start;
+        double age = time_ - start;
         if (settings_.loop) {
-            if (life.settles > life.stirs) return 0;
-            continue;
+            if (life.settles <= life.stirs) continue;
+            if (life.ends == for_ever) return 0;
+            age = wrapped(age, life.stirs, *settings_.loop);
+            if (age >= life.ends) age -= *settings_.loop;  // It waits for its next lap.
         }
         // It may hold still from its beginning until it stirs, and again from when it settles until its end.
         if (age >= life.stirs && age < life.settles) return 0;

@@ -78,6 +78,8 @@ TEST(Scene, SaysHowLongAHostMaySleep) {
     EXPECT_EQ(looping.time_to_change(), INFINITY);
     ASSERT_TRUE(looping.add(Shockwave{}));
     EXPECT_EQ(looping.time_to_change(), 0);
+    ASSERT_TRUE(looping.seek(10.5));
+    EXPECT_EQ(looping.time_to_change(), 1.5);
 }
 
 TEST(Scene, KeepsItsOrderWhicheverEffectsAreRemoved) {

@@ -68,7 +68,7 @@ export class Attachment extends Player {
   /** @internal */
   override wait(): number {
     const video = this.#video;
-    if (this.isCalm || !naturalSize(this.element)[0]) return Infinity;
+    if (!this.#canShow()) return Infinity;
     // Nothing tells when a canvas is drawn to.
     const isLive = video ? !video.paused : "getContext" in this.element;
     const isRestyled = this.element.getAnimations().some(({ playState }) => playState === "running");
@@ -78,8 +78,7 @@ export class Attachment extends Player {
 
   /** @internal */
   shows(): boolean {
-    const [width, height] = naturalSize(this.element);
-    return !!(width * height) && !this.isIdle && !this.isCalm && !this.element.matches(":fullscreen");
+    return this.#canShow() && !this.isIdle;
   }
 
   /** @internal */
@@ -104,6 +103,10 @@ export class Attachment extends Player {
     this.#overlay?.remove();
     if (this.#texture && this.core.gl.isTexture(this.#texture)) this.core.gl.deleteTexture(this.#texture);
     this.#overlay = this.#texture = undefined;
+  }
+
+  #canShow(): boolean {
+    return !naturalSize(this.element).includes(0) && !this.isCalm && !this.element.matches(":fullscreen");
   }
 
   #paint({ canvas, position }: Overlay, extent: Pair<number>, [width, height]: Pair<number>, isNew: boolean): void {

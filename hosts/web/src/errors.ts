@@ -33,9 +33,7 @@ export function announce(element: Element, error: unknown): void {
 export async function download(url: URL | string): Promise<Response> {
   const response = await fetch(url).catch(() => undefined);
   if (response?.ok) return response;
-  const cause = response
-    ? `HTTP ${response.status}`
-    : "it is unreachable, or on another origin that sends no CORS header";
+  const cause = response ? `HTTP ${response.status}` : "it is unreachable, or from another origin with no CORS header";
   throw new FlinchError("load_failure", `${String(url)}: ${cause}`);
 }
 

@@ -125,9 +125,9 @@ export abstract class Player<Api extends Exports = Exports> extends Timeline<Api
   }
 
   /** @internal */
-  listen(target: EventTarget, types: string, listener: (event: never) => void, passive = true): void {
+  listen(target: EventTarget, types: string, listener: (event: never) => void): void {
     for (const type of types.split(" ")) {
-      target.addEventListener(type, listener as EventListener, { signal: this.lifetime.signal, passive });
+      target.addEventListener(type, listener as EventListener, { signal: this.lifetime.signal });
     }
   }
 
