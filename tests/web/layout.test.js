@@ -171,6 +171,9 @@ pageTest(
     await page.evaluate(() => document.querySelector("#other").append(fx.element));
     assertAlike(await page.look("img"), rendered("city.png", lens, 0), 2);
     await page.evaluate(() => (fx.element.parentNode.style.visibility = "hidden"));
+    // The element's own transition keeps it visible for a moment.
+    await page.waitForSelector("img", { state: "hidden" });
+    await page.look();
     assert.equal(await page.locator("canvas").isVisible(), false);
     await page.evaluate(() => (fx.element.parentNode.style.visibility = ""));
     await page.mouse.move(200, 140);
