@@ -139,7 +139,7 @@ pageTest("emit uses loaded images and the caller's own pixels", picture, async (
   await attachPaused(page);
   assert.equal(
     await errorOf(page, () => fx.emit({ type: "map", image: "own" })),
-    "bad_image: own: not loaded; await loadImage() first",
+    "bad_image: image: own: not loaded; await loadImage() first",
   );
   assert.equal(await page.evaluate(() => fx.isIdle), true);
   await page.evaluate(async () => {

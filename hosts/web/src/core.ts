@@ -5,13 +5,16 @@ import { pictureImports, plainImport } from "./gl-imports.js";
 /** An address in the module's memory. */
 export type Pointer = number;
 
+/** Maps and masks in the module's memory, by name. */
+export type Images = Map<string, Pointer>;
+
 /** Any value in a list of one passes as a node, which the module can ask about until the call returns. */
 export type Node = readonly [unknown];
 
 /** See ../wasm/pictures.cpp. A boolean comes back as 0 or 1. */
 export interface Exports {
   _initialize(): void;
-  create(isForModel: boolean): Pointer;
+  create(): Pointer;
   destroy(timeline: Pointer): void;
   play(timeline: Pointer, scene: Node): void;
   configure(timeline: Pointer, changes: Node): void;
@@ -54,8 +57,8 @@ export class Core<Api extends Exports = Exports> {
   /** GL objects that the module made, by their numbers. */
   objects: unknown[] = [null];
 
-  /** Gives the image of that name, or 0. */
-  imageNamed: (name: string) => Pointer = () => 0;
+  /** The images that the next call may name. */
+  images?: Pick<Images, "get">;
 
   /** What has a negative number, until the call returns. */
   nodes: unknown[] = [];
@@ -154,7 +157,7 @@ export class Core<Api extends Exports = Exports> {
       report_error: (code, message) => {
         this.#error = new FlinchError(errorCodes[code - 1] ?? "bad_value", this.at(message) as string);
       },
-      image_named: (name) => this.imageNamed(this.at(name) as string),
+      image_named: (name) => this.images?.get(this.at(name) as string),
       math_fmod: (x, y) => x % y,
       proc_exit: () => {
         throw new FlinchError("over_limit", "Flinch is out of memory");

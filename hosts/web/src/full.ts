@@ -17,6 +17,7 @@ export interface FullExports extends Exports {
   ): void;
   shut_down(): void;
   draw_builtin(name: Node): void;
+  create_for_model(): Pointer;
   create_model(): Pointer;
   destroy_model(model: Pointer): void;
   add_builtin(model: Pointer, name: Node, texture: Pointer): number;

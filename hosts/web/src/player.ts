@@ -20,8 +20,8 @@ export abstract class Player<Api extends Exports = Exports> extends Timeline<Api
   #timer = 0;
 
   /** It gives up `seat` when it is freed. @internal */
-  constructor(core: Core<Api>, element: Element, seat: Seat, isForModel = false) {
-    super(core, isForModel);
+  constructor(core: Core<Api>, element: Element, seat: Seat, pointer?: Pointer) {
+    super(core, pointer);
     this.#element = element;
     const refresh = (seat.onLoss = (): void => this.refresh());
     this.#sizes = new ResizeObserver(([entry]) => this.#step(entry));

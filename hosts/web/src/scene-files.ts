@@ -1,5 +1,5 @@
 // Scenes as text or as files, and the images that they name. This is fetched only when one of those is played.
-import type { Core, Pointer } from "./core.js";
+import type { Core, Images } from "./core.js";
 import { download, FlinchError } from "./errors.js";
 import { createImage, readImage } from "./images.js";
 
@@ -48,23 +48,41 @@ async function readScene(source: unknown): Promise<[scene: unknown, base?: strin
   return [parseJson(await response.text(), `${String(source)}: `), response.url];
 }
 
-/** `attempt` plays the scene with the images lent to it, or gives the names of those that it lacks. */
+/** Plays the scene on a spare timeline, with a stand-in for each image, so that all are found at once. */
+function imagesNamedIn(core: Core, scene: unknown): string[] {
+  const names = new Set<string>();
+  const standIn = createImage(core, { width: 1, height: 1, data: new Uint8Array(1) });
+  const spare = core.api.create();
+  core.images = { get: (name) => (names.add(name), standIn) };
+  try {
+    core.api.play(spare, [scene]);
+  } finally {
+    core.api.destroy(spare);
+    core.api.destroy_image(standIn);
+  }
+  return [...names];
+}
+
+/** Fetches a scene and those of its images that are not `held`, and calls `start` if it is still wanted. */
 export async function playWithFiles(
   core: Core,
   source: unknown,
-  attempt: (scene: unknown, lent: Map<string, Pointer>) => string[],
+  held: Images,
+  isWanted: () => boolean,
+  start: (scene: unknown, images: Images) => void,
 ): Promise<void> {
   const [scene, base] = await readScene(source);
-  const lent = new Map<string, Pointer>();
+  if (!isWanted()) return;
   // A name is a path, in which # and ? are plain letters.
   const urlOf = (name: string): string | URL =>
     base && !/^\w+:/.test(name) ? new URL(name.replace(/[#?]|%(?![\da-f]{2})/gi, encodeURIComponent), base) : name;
-  const wanted = await Promise.all(
-    attempt(scene, lent).map(async (name) => [name, await readImage(urlOf(name))] as const),
-  );
+  const missing = imagesNamedIn(core, scene).filter((name) => !held.has(name));
+  const fetched = await Promise.all(missing.map(async (name) => [name, await readImage(urlOf(name))] as const));
+  if (!isWanted()) return;
+  const lent: Images = new Map();
   try {
-    for (const [name, pixels] of wanted) lent.set(name, createImage(core, pixels));
-    if (wanted.length) attempt(scene, lent);
+    for (const [name, pixels] of fetched) lent.set(name, createImage(core, pixels));
+    start(scene, new Map([...lent, ...held]));
   } finally {
     lent.forEach((image) => core.api.destroy_image(image));
   }

@@ -1,4 +1,4 @@
-import type { Core, Exports, Pointer } from "./core.js";
+import type { Core, Exports, Images, Pointer } from "./core.js";
 import { FlinchError } from "./errors.js";
 import type { Effect, Scene, Settings } from "./generated/parameters.js";
 import type { ImageSource, Pair } from "./values.js";
@@ -14,20 +14,19 @@ export interface Handle {
 export abstract class Timeline<Api extends Exports = Exports> {
   /** @internal */ readonly core: Core<Api>;
   #pointer: Pointer;
-  #images = new Map<string, Pointer>();
+  #images: Images = new Map();
   #plays = 0;
 
   /** @internal */
-  constructor(core: Core<Api>, isForModel = false) {
+  constructor(core: Core<Api>, pointer = core.api.create()) {
     this.core = core;
-    this.#pointer = core.api.create(isForModel);
+    this.#pointer = pointer;
   }
 
   /** Adds an effect, whose `start` counts from now. It is a shock wave unless it has a `type` or a `preset`. */
   emit(effect: Effect = {}): Handle {
     const { api } = this.core;
-    let id = 0;
-    this.#edit((timeline) => (id = api.emit(timeline, [effect], ...this.extent())));
+    let id = this.#edit((timeline) => api.emit(timeline, [effect], ...this.extent()));
     let current: object = { ...effect };
     const replace = (next: object): void => {
       if (this.#pointer && id) this.#edit((timeline) => api.replace(timeline, id, [next]));
@@ -48,11 +47,15 @@ export abstract class Timeline<Api extends Exports = Exports> {
    */
   async play(scene: Scene | string | URL): Promise<void> {
     const turn = ++this.#plays;
-    const attempt = (value: unknown, lent?: Map<string, Pointer>): string[] =>
-      turn === this.#plays ? this.#try((timeline) => this.core.api.play(timeline, [value]), lent) : [];
-    if (typeof scene === "string" || scene instanceof URL || attempt(scene).length) {
-      await (await import("./scene-files.js")).playWithFiles(this.core, scene, attempt);
+    const isLatest = (): boolean => turn === this.#plays;
+    const start = (value: unknown, images?: Images): void =>
+      this.#edit((timeline) => this.core.api.play(timeline, [value]), images);
+    try {
+      if (typeof scene !== "string" && !(scene instanceof URL)) return start(scene);
+    } catch (error) {
+      if ((error as FlinchError).code !== "bad_image") throw error;
     }
+    await (await import("./scene-files.js")).playWithFiles(this.core, scene, this.#images, isLatest, start);
   }
 
   /** Changes some of the scene's own keys, such as `light` or `intensity`, until the next scene plays. */
@@ -116,17 +119,10 @@ export abstract class Timeline<Api extends Exports = Exports> {
     return true;
   }
 
-  /** Gives the images that the change lacked. If there are any, it did nothing. */
-  #try(change: (timeline: Pointer) => void, lent?: Map<string, Pointer>): string[] {
-    const missing = new Set<string>();
-    this.core.imageNamed = (name) => this.#images.get(name) ?? lent?.get(name) ?? (missing.add(name), 0);
-    change(this.now());
+  #edit<Value>(change: (timeline: Pointer) => Value, images = this.#images): Value {
+    this.core.images = images;
+    const value = change(this.now());
     this.wake?.();
-    return [...missing];
-  }
-
-  #edit(change: (timeline: Pointer) => void): void {
-    const [missing] = this.#try(change);
-    if (missing) throw new FlinchError("bad_image", `${missing}: not loaded; await loadImage() first`);
+    return value;
   }
 }

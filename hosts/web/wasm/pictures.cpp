@@ -13,7 +13,7 @@ EffectId id_of(double number) { return EffectId{static_cast<std::uint64_t>(numbe
 
 }  // namespace
 
-FLINCH_EXPORT Timeline* create(bool is_for_model) { return new Timeline(is_for_model); }
+FLINCH_EXPORT Timeline* create() { return new Timeline; }
 
 FLINCH_EXPORT void destroy(Timeline* timeline) { delete timeline; }
 

@@ -16,6 +16,15 @@ extern "C" void receive_pixels(const void* pixels, int width, int height, int ch
 
 namespace {
 
+/// A model is drawn from one scene, so effects are emitted into that and retire from it.
+class ModelTimeline : public Timeline {
+public:
+    Status advance(double seconds) override { return played().advance(seconds); }
+
+private:
+    Scene& scene_to_emit_in(Vec2) override { return played(); }
+};
+
 /// Meshes are added, and then it is prepared.
 struct Model {
     std::vector<Mesh> meshes;
@@ -49,6 +58,8 @@ FLINCH_EXPORT void draw_builtin(Node name) {
     const auto [pixels, size, format, stride] = picture->view();
     receive_pixels(pixels, size.width, size.height, format.channel_count(), format.sample_bytes());
 }
+
+FLINCH_EXPORT Timeline* create_for_model() { return new ModelTimeline; }
 
 FLINCH_EXPORT Model* create_model() { return new Model; }
 

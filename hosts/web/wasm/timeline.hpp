@@ -15,10 +15,10 @@ namespace flinch::wasm {
 /// element had then, so they stay on their part of the picture when that is resized.
 class Timeline {
 public:
-    /// On a model all effects share one scene, and retire from it.
-    explicit Timeline(bool is_for_model) : is_for_model_(is_for_model), scenes_(1) {}
+    Timeline() : scenes_(1) {}
+    virtual ~Timeline() = default;
 
-    /// Each of these does nothing if it names images that JavaScript has yet to load.
+    /// Each of these fails with `bad_image` if it names an image that JavaScript does not hold.
     Status play(json::Value scene);
     Status change_settings(json::Value changes);
     Result<EffectId> emit(json::Value effect, Vec2 extent);
@@ -26,21 +26,22 @@ public:
 
     void clear();
 
-    Status advance(double seconds);
+    virtual Status advance(double seconds);
     [[nodiscard]] double time_to_change(bool counts_played) const;
     [[nodiscard]] bool is_idle() const;
 
     Scene& played() { return scenes_[0]; }
 
-    /// Gives this size to those that have none yet.
+    /// Ready to be drawn over that extent.
     std::span<const Scene> scenes_for(Vec2 extent);
 
 private:
-    ImageLoader loader();
+    virtual Scene& scene_to_emit_in(Vec2 extent);
 
-    bool is_for_model_;
+    /// Gives it the played scene's intensity, and this size if it has none yet.
+    void fit(Scene& scene, Vec2 extent);
+
     std::vector<Scene> scenes_;
-    bool wants_images_ = false;
 };
 
 /// A module is made anew for each context, so one renderer serves it.

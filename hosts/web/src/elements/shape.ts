@@ -49,7 +49,7 @@ export class Shape extends Player<FullExports> {
 
   /** @internal */
   constructor(core: Core<FullExports>, canvas: HTMLCanvasElement, seat: Seat) {
-    super(core, canvas, seat, true);
+    super(core, canvas, seat, core.api.create_for_model());
     this.#canvas = canvas;
   }
 
