@@ -5,6 +5,7 @@ import path from "node:path";
 
 import {
   activity,
+  app,
   assertAlike,
   assertUnlike,
   checkout,
@@ -33,6 +34,9 @@ const ready = (page, paused = true) =>
     window.fx = await element.ready;
     fx.paused = isPaused;
   }, paused);
+
+const change = (page, properties) =>
+  page.evaluate((given) => Object.assign(element, given).ready.then(() => 0), properties);
 
 async function lookAfter(page, seconds) {
   await page.evaluate((given) => fx.advance(given), seconds);
@@ -177,8 +181,6 @@ pageTest(
   "a built-in shape, vertex arrays and a GLB match the command line",
   springy(`shape="sphere" texture="city.png" ${withScene}`),
   async (page) => {
-    const change = (properties) =>
-      page.evaluate((given) => Object.assign(element, given).ready.then(() => 0), properties);
     await ready(page);
     assertAlike(
       await lookAfter(page, 0.02),
@@ -193,11 +195,11 @@ pageTest(
 
     const model = file("glb");
     flinch("render", "builtin:cube", "-o", model);
-    await change({ model, texture: null });
+    await change(page, { model, texture: null });
     assertAlike(await lookAfter(page, 0.02), modelOnWhite(model, pulled, 0.02), 16, 0.01);
 
     const pyramid = file("obj", "v -1 0 1\nv 1 0 1\nv 0 0 -1\nv 0 1.5 0\nf 1 2 4\nf 2 3 4\nf 3 1 4\nf 1 3 2\n");
-    await change({
+    await change(page, {
       texture: "city.png",
       mesh: { positions: [-1, 0, 1, 1, 0, 1, 0, 0, -1, 0, 1.5, 0], indices: [0, 1, 3, 1, 2, 3, 2, 0, 3, 0, 2, 1] },
     });
@@ -217,7 +219,7 @@ pageTest(
     await ready(page);
     for (const name of models) {
       const model = file("glb", fs.readFileSync(path.join(samples, name)));
-      await page.evaluate((given) => Object.assign(element, { model: given }).ready.then(() => 0), model);
+      await change(page, { model });
       assert.ok(shareOver(await lookAfter(page, 0), modelOnWhite(model, {}, 0), 24) < 0.02, name);
     }
   },
@@ -256,7 +258,7 @@ pageTest("a map raises the shape where its texture is", springy('shape="plane"')
   await ready(page);
   const flat = await lookAfter(page, 0);
   const map = paint(16, 16, (x) => [0, 0, x > 7 ? 255 : 0, 255]);
-  await page.evaluate((given) => Object.assign(element, { map: given }).ready.then(() => 0), map);
+  await change(page, { map });
   assertUnlike(await lookAfter(page, 0), flat);
 });
 
@@ -385,25 +387,101 @@ pageTest(
   },
 );
 
+pageTest("a shape keeps its scene when it is moved, even in a drag", springy('shape="sphere"'), async (page) => {
+  await ready(page);
+  await page.evaluate((scene) => fx.play(scene), pulled);
+  const before = await lookAfter(page, 0);
+  await page.mouse.move(160, 160);
+  await page.mouse.down();
+  await page.evaluate(() => (document.body.prepend(element), element.ready.then(() => 0)));
+  assertAlike(await lookAfter(page, 0), before);
+  assert.equal(await page.locator("flinch-springy canvas").evaluate((canvas) => canvas.style.cursor), "");
+});
+
+/** Sets `properties`, which name `url`. Gives what answers its request with a file, as nothing does until then. */
+async function stall(page, url, properties) {
+  const route = await new Promise((resolve, reject) => {
+    page
+      .route(`**/${url}`, resolve)
+      .then(() => page.evaluate((given) => void (window.outdated = Object.assign(element, given).ready), properties))
+      .catch(reject);
+  });
+  return async (name) => {
+    await route.fulfill({ path: path.resolve(app, name) });
+    await (await route.request().response()).finished();
+    await page.evaluate(() => settle(6)); // Time to decode it.
+  };
+}
+
+const twist = { type: "twist" };
+const hazeFile = path.join(checkout, "scenes/haze.json");
+
 pageTest(
-  "a shape keeps its scene when it is moved, even in a drag, and a stalled download blocks nothing",
-  springy('shape="sphere"'),
+  "a stalled download blocks no change to a picture, and is ignored if it comes late",
+  picture(),
   async (page) => {
     await ready(page);
-    await page.evaluate((scene) => fx.play(scene), pulled);
-    const before = await lookAfter(page, 0);
-    await page.mouse.move(160, 160);
-    await page.mouse.down();
-    await page.evaluate(() => (document.body.prepend(element), element.ready.then(() => 0)));
-    assertAlike(await lookAfter(page, 0), before);
-    assert.equal(await page.locator("flinch-springy canvas").evaluate((canvas) => canvas.style.cursor), "");
+    for (const [url, properties, answer] of [
+      ["slow.json", { scene: "slow.json" }, hazeFile],
+      ["slow-mask.png", { scene: { mask: "slow-mask.png", effects: [{ type: "bulge" }] } }, "city.png"],
+      ["slow-map.png", { effect: { type: "map", image: "slow-map.png" } }, "city.png"],
+    ]) {
+      const arrive = await stall(page, url, properties);
+      await change(page, { scene: null, effect: null });
+      assert.equal(await page.evaluate(async () => (await window.outdated) === fx), true);
+      await arrive(answer);
+      assert.equal(await page.evaluate(() => fx.isIdle), true, url);
+    }
 
-    await page.route("**/stalled.png", () => undefined);
-    await Promise.all([
-      page.waitForRequest("**/stalled.png"),
-      page.evaluate(() => void (element.texture = "stalled.png")),
-    ]);
-    await page.evaluate(() => Object.assign(element, { texture: "city.png" }).ready.then(() => 0));
-    assertUnlike(await lookAfter(page, 0), before);
+    const arrive = await stall(page, "wanted.json", { scene: "wanted.json" });
+    await page.evaluate(() => void (element.effect = "haze"));
+    await page.waitForFunction(() => !fx.isIdle, null, { polling: 20 });
+    await page.evaluate(() => void (element.effect = null));
+    await arrive(file("json", JSON.stringify({ effects: [twist] })));
+    await change(page, {});
+    assertAlike(await lookAfter(page, 0), rendered("city.png", { effects: [twist] }, 0), 3);
+    assert.equal(page.requests.filter((url) => url.endsWith("wanted.json")).length, 1);
   },
 );
+
+pageTest("a picture that stalls gives way to another, and is freed if it comes late", picture(), async (page) => {
+  await ready(page);
+  const arrive = await stall(page, "slow.png", { innerHTML: '<img src="slow.png">' });
+  await page.evaluate(() => (element.replaceChildren(), settle(1)));
+  await change(page, { effect: "haze" });
+  await arrive("city.png");
+  assertUnlike(await page.look("flinch-picture"), city, 0.001);
+  await page.evaluate(() => (element.remove(), settle(1)));
+  assert.equal(await page.evaluate(() => seen.contexts.every((gl) => gl.isContextLost())), true);
+});
+
+pageTest("a stalled download blocks no change to a shape, and is ignored if it comes late", springy(), async (page) => {
+  const model = file("glb");
+  flinch("render", "builtin:sphere", "-o", model);
+  const plain = { shape: "cube", scene: pulled, model: null, texture: null };
+  await ready(page);
+  await change(page, plain);
+  const cube = await lookAfter(page, 0);
+  for (const [name, url, answer] of [
+    ["texture", "slow.png", "city.png"],
+    ["model", "slow.glb", model],
+    ["scene", "slow.json", file("json", "{}")],
+  ]) {
+    const arrive = await stall(page, url, { shape: "sphere", [name]: url });
+    await change(page, plain);
+    await arrive(answer);
+    assertAlike(await lookAfter(page, 0), cube);
+  }
+});
+
+for (const [name, body] of [
+  ["picture", picture()],
+  ["shape", springy('shape="cube"')],
+]) {
+  pageTest(`a ${name} that is removed while its scene stalls frees itself`, body, async (page) => {
+    await ready(page);
+    await stall(page, "slow.json", { scene: "slow.json" });
+    assert.match(await errorOf(page, () => (element.remove(), window.outdated)), /^stale_handle/);
+    assert.equal(await page.evaluate(() => seen.contexts.every((gl) => gl.isContextLost())), true);
+  });
+}

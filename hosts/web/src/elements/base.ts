@@ -8,9 +8,13 @@ export abstract class FlinchElement<Fx extends Player> extends Base {
   /** @internal */ readonly root = this.attachShadow({ mode: "open" });
   /** @internal */ fx: Fx | undefined;
   #latest: Promise<Fx | undefined> = Promise.resolve(undefined);
+  #turn: AbortController | undefined;
   #isQueued = false;
   #isStale = true;
-  #outdate: (() => void) | undefined;
+
+  /** What `fx` draws on, or will once it is made. */
+  #subject: Element | undefined;
+  readonly #making = new Map<Element, Promise<Fx>>();
 
   /** @internal */
   constructor(style: string) {
@@ -57,39 +61,80 @@ export abstract class FlinchElement<Fx extends Player> extends Base {
     this.#queue();
   }
 
-  /** Gives nothing if the element changes or leaves the page first, so that a stalled download blocks no one. @internal */
-  unlessOutdated<Value>(work: Promise<Value>): Promise<Value | undefined> {
-    const outdated = new Promise<undefined>((resolve) => {
-      this.#outdate = () => {
-        this.#isStale = true;
-        resolve(undefined);
-      };
-    });
-    return Promise.race([work, outdated]).finally(() => (this.#outdate = undefined));
+  /**
+   * Has `fx` follow the attributes. A later change aborts `signal` and does not wait, so that a stalled download
+   * blocks nothing. After that, this call must leave the element alone. @internal
+   */
+  abstract setUp(signal: AbortSignal): Promise<void>;
+
+  /** Gives `fx`, in place of any that is on another subject. `make` runs if it is neither there nor on its way. @internal */
+  async playerOn(subject: Element, make: () => Promise<Fx>): Promise<Fx> {
+    this.#turnTo(subject);
+    if (this.fx) return this.fx;
+    const making = this.#making.get(subject) ?? this.#adopt(subject, make());
+    this.#making.set(subject, making);
+    return making;
   }
 
-  /** Changes that come together take one turn, and turns do not overlap. A mere move in the page changes nothing. */
+  async #adopt(subject: Element, making: Promise<Fx>): Promise<Fx> {
+    try {
+      const fx = await making;
+      if (subject === this.#subject) this.fx = fx;
+      else fx.free();
+      return fx;
+    } finally {
+      this.#making.delete(subject);
+    }
+  }
+
+  #turnTo(subject: Element | undefined): void {
+    if (subject === this.#subject) return;
+    this.fx?.free();
+    this.fx = undefined;
+    this.#subject = subject;
+  }
+
+  /** Changes that come together take one turn. One that is cut short has the outcome of the next. */
   #queue(): void {
     if (this.#isQueued) return;
-    this.#outdate?.();
     this.#isQueued = true;
-    const turn = async (): Promise<Fx | undefined> => {
-      this.#isQueued = false;
-      if (!this.isConnected) {
-        this.fx?.free();
-        this.fx = undefined;
-      } else if (this.#isStale || !this.fx) {
-        this.#isStale = false;
-        await this.setUp();
-      }
-      return this.fx;
-    };
-    this.#latest = this.#latest.then(turn, turn);
-    this.#latest.catch((error: unknown) => announce(this, error));
+    const last = this.#turn;
+    const { signal } = (this.#turn = new AbortController());
+    this.#latest = new Promise((resolve, reject) => {
+      signal.onabort = () => resolve(this.#latest);
+      queueMicrotask(() => void this.#takeTurn(signal).then(resolve, reject));
+    });
+    this.#latest.catch((error: unknown) => signal.aborted || announce(this, error));
+    last?.abort();
   }
 
-  /** Makes `fx` if there is none, and has it follow the attributes. @internal */
-  abstract setUp(): Promise<void>;
+  /** A mere move in the page changes nothing. */
+  async #takeTurn(signal: AbortSignal): Promise<Fx | undefined> {
+    this.#isQueued = false;
+    if (!this.isConnected) {
+      this.#turnTo(undefined);
+    } else if (this.#isStale || !this.fx) {
+      this.#isStale = true;
+      await this.setUp(signal).finally(() => (this.#isStale &&= signal.aborted));
+    }
+    return this.fx;
+  }
+}
+
+/** Has `work` run again only when its arguments change, or after it has failed. */
+export function onChange<Values extends unknown[], Result>(
+  work: (...values: Values) => Promise<Result>,
+): (...values: Values) => Promise<Result> {
+  let last: { values: Values; result: Promise<Result> } | undefined;
+  return (...values) => {
+    if (last?.values.every((value, i) => value === values[i])) return last.result;
+    const result = work(...values);
+    last = { values, result };
+    result.catch(() => {
+      if (last?.result === result) last = undefined;
+    });
+    return result;
+  };
 }
 
 /** Gives each attribute a property of the same name, which is how React and Vue set them. */

@@ -4,7 +4,7 @@ import type { Source } from "../fit.js";
 import { effectTraits, presetTypes, type Effect } from "../generated/parameters.js";
 import type { Handle } from "../timeline.js";
 import type { Pair } from "../values.js";
-import { FlinchElement, reflect } from "./base.js";
+import { FlinchElement, onChange, reflect } from "./base.js";
 
 const style = `
   :host { display: inline-block; max-width: 100%; -webkit-tap-highlight-color: transparent }
@@ -40,9 +40,9 @@ export class FlinchPicture extends FlinchElement<Attachment> {
   declare trigger: "click" | "hover" | null;
 
   readonly #image = document.createElement("img");
+  readonly #play = onChange((fx: Attachment, scene: string | null) => fx.play(scene ?? {}));
   #effect: Effect | undefined;
   #isEndless = false;
-  #played: string | null = null;
   #steady: Handle | undefined;
   #lens: Handle | undefined;
   #lastWave: Pair<number> | undefined;
@@ -90,19 +90,16 @@ export class FlinchPicture extends FlinchElement<Attachment> {
   }
 
   /** @internal */
-  async setUp(): Promise<void> {
+  async setUp(signal: AbortSignal): Promise<void> {
     const source = this.#source();
     this.#image.style.display = source === this.#image ? "" : "none";
     this.#effect = undefined;
-    if (this.fx?.element !== source) {
-      this.fx?.detach();
-      this.fx = undefined;
-      this.#played = null;
-      this.fx = await attach(source);
-    }
-    const { fx, scene } = this;
-    if (scene !== this.#played) await fx.play(scene ?? {});
-    this.#played = scene;
+    const fx = await this.playerOn(source, () => attach(source));
+    signal.throwIfAborted();
+    await Promise.all([this.#play(fx, this.scene), this.#takeEffect(fx, signal)]);
+  }
+
+  async #takeEffect(fx: Attachment, signal: AbortSignal): Promise<void> {
     if (!/^(click|hover)$/.test(this.trigger ?? "click"))
       throw new FlinchError("unknown_name", `trigger: got "${this.trigger ?? ""}", expected click or hover`);
 
@@ -112,6 +109,7 @@ export class FlinchPicture extends FlinchElement<Attachment> {
     for (const name of [image, map, (mask as { image?: unknown } | null | undefined)?.image ?? mask]) {
       if (typeof name === "string") await fx.loadImage(name);
     }
+    signal.throwIfAborted();
     // This checks it. One with no centre, such as haze, stays on.
     this.#steady = fx.emit(effect);
     const { hasCenter, ends } = effectTraits[effect.type ?? (effect.preset ? presetTypes[effect.preset] : "shockwave")];

@@ -46,6 +46,7 @@ export interface Makings {
 export class Shape extends Player<FullExports> {
   readonly #canvas: HTMLCanvasElement;
   #model: Pointer = 0;
+  #builds = 0;
 
   /** @internal */
   constructor(core: Core<FullExports>, canvas: HTMLCanvasElement, seat: Seat) {
@@ -59,7 +60,7 @@ export class Shape extends Player<FullExports> {
     if (this.#model) this.core.api.prepare(this.#model, this.now(), false, 0);
   }
 
-  /** If the meshes are refused, the last ones stay. @internal */
+  /** If the meshes are refused, the last ones stay. It gives way to a later call that plays its scene first. @internal */
   async build({ meshes, texture, map, scene }: Makings): Promise<void> {
     const { api } = this.core;
     const images = new Map<Pixels, Pointer>();
@@ -74,7 +75,9 @@ export class Shape extends Player<FullExports> {
       } else if (!api.add_builtin(model, [`builtin:${meshes}`], imageOf(texture))) {
         throw new FlinchError("unknown_name", `shape: got "${meshes}", expected springy, sphere, cube, disc or plane`);
       }
+      const turn = ++this.#builds;
       await super.play(scene ?? {});
+      if (turn !== this.#builds) return;
       api.prepare(model, this.now(), scene === null || !!map, imageOf(map));
       [model, this.#model] = [this.#model, model];
       this.wake();

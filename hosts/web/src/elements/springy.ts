@@ -1,8 +1,7 @@
 import type { FullExports } from "../full.js";
 import { readImage } from "../images.js";
 import { coreFor, sit } from "../stage.js";
-import type { Pixels } from "../values.js";
-import { FlinchElement, reflect } from "./base.js";
+import { FlinchElement, onChange, reflect } from "./base.js";
 import { nudges, Shape, type Makings, type Mesh } from "./shape.js";
 
 const style = `
@@ -11,6 +10,10 @@ const style = `
   :host([touch-action="pan-y"]) { touch-action: pan-y pinch-zoom }
   canvas, img { position: absolute; inset: 0; width: 100%; height: 100%; object-fit: contain; user-select: none; -webkit-user-select: none }
 `;
+
+/** Keeps the last that it read, so that changing one attribute does not fetch the others again. */
+const readerOf = <Value>(read: (url: string) => Promise<Value>): ((url: string | null) => Promise<Value | undefined>) =>
+  onChange(async (url: string | null) => (url ? read(url) : undefined));
 
 /** A shape that a finger turns, stretches and pokes. */
 export class FlinchSpringy extends FlinchElement<Shape> {
@@ -33,9 +36,9 @@ export class FlinchSpringy extends FlinchElement<Shape> {
   readonly #fallback = document.createElement("slot");
   #meshes: readonly Mesh[] | Mesh | undefined;
   #held: PointerEvent | undefined;
-
-  /** The last that was read for each attribute, so that changing one does not fetch the others again. */
-  readonly #read = new Map<string, { url: string; value: unknown }>();
+  readonly #readModel = readerOf(async (url) => (await import("./glb.js")).readGlb(url));
+  readonly #readTexture = readerOf((url) => readImage(url, true));
+  readonly #readMap = readerOf((url) => readImage(url));
 
   constructor() {
     super(style);
@@ -95,15 +98,13 @@ export class FlinchSpringy extends FlinchElement<Shape> {
   }
 
   /** @internal */
-  async setUp(): Promise<void> {
+  async setUp(signal: AbortSignal): Promise<void> {
     try {
-      // Both are waited for, so that no player is made after a failure has ended this turn.
-      const started = this.#start();
-      started.catch(() => undefined);
-      const makings = await this.unlessOutdated(this.#gather()).finally(() => started);
-      if (makings) await this.fx?.build(makings);
+      const [fx, makings] = await Promise.all([this.playerOn(this.#canvas, () => this.#start()), this.#gather()]);
+      signal.throwIfAborted();
+      await fx.build(makings);
     } finally {
-      this.#showFallback(!this.fx?.shows());
+      if (!signal.aborted) this.#showFallback(!this.fx?.shows());
     }
   }
 
@@ -113,34 +114,21 @@ export class FlinchSpringy extends FlinchElement<Shape> {
     this.fx?.point(type, event);
   }
 
-  async #start(): Promise<void> {
-    if (this.fx) return;
+  async #start(): Promise<Shape> {
     const { full } = await import("../full.js");
     const seat = sit();
-    this.fx = new Shape(await coreFor<FullExports>(full, seat), this.#canvas, seat);
+    return new Shape(await coreFor<FullExports>(full, seat), this.#canvas, seat);
   }
 
   async #gather(): Promise<Makings> {
-    const image = (url: string | null, isColor: boolean): Promise<Pixels | undefined> =>
-      this.#cached(isColor ? "texture" : "map", url, (found) => readImage(found, isColor));
     const own = this.#meshes && [this.#meshes].flat();
     const isDefault = !own && !this.model && !this.shape && this.scene === null;
     const [model, texture, map] = await Promise.all([
-      this.#cached("model", own ? null : this.model, async (url) => (await import("./glb.js")).readGlb(url)),
-      image(this.texture, true),
-      image(this.map ?? (isDefault ? "builtin:disc-map" : null), false),
+      this.#readModel(own ? null : this.model),
+      this.#readTexture(this.texture),
+      this.#readMap(this.map ?? (isDefault ? "builtin:disc-map" : null)),
     ]);
     return { meshes: own ?? model ?? this.shape ?? "springy", texture, map, scene: this.scene };
-  }
-
-  async #cached<Value>(
-    name: string,
-    url: string | null,
-    read: (url: string) => Promise<Value>,
-  ): Promise<Value | undefined> {
-    if (!url) this.#read.delete(name);
-    else if (this.#read.get(name)?.url !== url) this.#read.set(name, { url, value: await read(url) });
-    return this.#read.get(name)?.value as Value | undefined;
   }
 
   /** Where there is no shape to show, the element's children show, or else its texture. */
