@@ -33,6 +33,7 @@ add_library(web_core STATIC ${core} ${demo})
 add_library(web_bindings OBJECT ${bindings})
 
 find_program(wasm_opt wasm-opt REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+set(shrink ${CMAKE_CURRENT_SOURCE_DIR}/shrink-module.js)
 
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/gl/shaders/*.glsl)
 
@@ -44,17 +45,12 @@ function(flinch_add_module name never)
     COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/minify-shaders.js ${header} ${never} ${shaders})
   add_executable(${name} ${ARGN} ${header} ${PROJECT_SOURCE_DIR}/src/gl/passes.cpp)
   target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name})
-  set_target_properties(${name} PROPERTIES SUFFIX .wasm)
+  set_target_properties(${name} PROPERTIES SUFFIX .wasm LINK_DEPENDS ${shrink})
   target_link_libraries(${name} PRIVATE web_bindings web_core)
   target_link_options(${name} PRIVATE -Oz --no-entry -fno-exceptions -sSTANDALONE_WASM -sERROR_ON_UNDEFINED_SYMBOLS=0
     -sWARN_ON_UNDEFINED_SYMBOLS=0 -sAUTO_JS_LIBRARIES=0 -sAUTO_NATIVE_LIBRARIES=0 -sFILESYSTEM=0 -sSUPPORT_ERRNO=0 -sSUPPORT_LONGJMP=0 -sMALLOC=emmalloc
     -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sTOTAL_STACK=256kB)
-  # These passes, in this order, gave the fewest bytes after gzip.
-  add_custom_command(TARGET ${name} POST_BUILD
-    COMMAND ${wasm_opt} --strip-debug --strip-producers --enable-bulk-memory --enable-nontrapping-float-to-int
-      --enable-sign-ext --low-memory-unused --zero-filled-memory --traps-never-happen
-      --one-caller-inline-max-function-size=40 -Os --flatten --rereloop -Os -Os --flatten --rereloop -Os -Os
-      --coalesce-locals-learning --reorder-locals $<TARGET_FILE:${name}> -o $<TARGET_FILE:${name}>)
+  add_custom_command(TARGET ${name} POST_BUILD COMMAND node ${shrink} ${wasm_opt} $<TARGET_FILE:${name}>)
 endfunction()
 
 # Neither writes a field or takes straight alpha, and the smaller draws only from RGBA8 to RGBA8.
