@@ -56,6 +56,21 @@ pageTest("sliders and files change the picture, and what is copied renders", sti
   assert.equal(await page.evaluate(() => window.ran), undefined);
 });
 
+const pair = { effects: [{ type: "bulge" }, { type: "twist" }] };
+pageTest("the sliders edit whichever effect is picked", linkTo(pair), options, async (page) => {
+  const picker = page.getByRole("combobox", { name: "editing" });
+  await picker.focus();
+  await page.keyboard.press("ArrowDown");
+  assert.equal(await picker.evaluate((found) => found === document.activeElement && found.value), "2: twist");
+  await page.getByRole("slider", { name: "angle" }).fill("200");
+  await picker.selectOption("1: bulge");
+  await page.getByRole("slider", { name: "amount" }).fill("-0.8");
+  assert.deepEqual(JSON.parse(await copied(page, "picture", "scene")).effects, [
+    { type: "bulge", amount: -0.8 },
+    { type: "twist", angle: 200 },
+  ]);
+});
+
 pageTest("the springy demo takes a model, and keeps it when a bad one follows", still, options, async (page) => {
   const model = file("glb");
   flinch("render", "builtin:cube", "-o", model);

@@ -1,39 +1,20 @@
-// The picture demo, and the gallery.
+// The picture demo.
 import { attach, parseScene, type Attachment, type Effect, type Scene, type SceneEffect } from "flinch-fx";
 
 import { controlsFor, make, menu, slider, table, type Keys } from "./controls.js";
-import { acceptFiles, calm, complain, find, jsonOf, offerCopies, quoted } from "./page.js";
+import { galleryButtons } from "./gallery.js";
+import { acceptFiles, complain, find, jsonOf, offerCopies, quoted } from "./page.js";
 
 type Draft = Omit<Scene, "effects"> & Keys & { effects?: (SceneEffect & Keys)[] };
 
-/** Each scene, and the picture that suits it. */
-const gallery = {
-  blasts: "city",
-  ripple: "pool",
-  rain: "pool",
-  haze: "city",
-  sweep: "city",
-  prism: "city",
-  bulge: "city",
-  twist: "city",
-  outlines: "city",
-  lake: "city",
-  glass: "pool",
-  jelly: "city",
-};
-
 const draftOf = async (text: string): Promise<Draft> => (await parseScene(text)) as Draft;
-
-const fetchDraft = async (name: string): Promise<Draft> => ({
-  loop: 3,
-  ...(await draftOf(await (await fetch(`scenes/${name}.json`)).text())),
-});
 
 export async function startPicture(section: HTMLElement, onPlayer: (fx: Attachment) => void): Promise<void> {
   const image = find(section, "#shown", HTMLImageElement);
   const fx = await attach(image);
   onPlayer(fx);
   let draft: Draft = {};
+  let picked = 0; // The effect that the sliders edit, and that a click repeats.
   let ownPicture = "";
   let mapName = "builtin:disc-map";
   await fx.loadImage(mapName);
@@ -56,7 +37,15 @@ export async function startPicture(section: HTMLElement, onPlayer: (fx: Attachme
   async function open(next: Draft): Promise<void> {
     await fx.play(next);
     draft = next;
-    const effect = draft.effects?.[0];
+    pick(0);
+    for (const button of buttons) button.ariaPressed = "false";
+    showSnippet();
+  }
+
+  function pick(index: number): void {
+    picked = index;
+    const names = (draft.effects ?? []).map(({ type }, i) => `${i + 1}: ${type}`);
+    const effect = draft.effects?.[picked];
     const type = effect?.type ?? "";
     const side = Math.min(...(draft.size ?? [image.width, image.height]));
     const light = typeof draft.light === "number" ? { strength: draft.light } : ((draft.light ?? {}) as Keys);
@@ -64,9 +53,10 @@ export async function startPicture(section: HTMLElement, onPlayer: (fx: Attachme
     const { dispersion, edge, filter } = table.parts.scene.parameters;
     const schema = table.effects[type];
     const controls = find(section, ".controls", HTMLElement);
-    const hadFocus = controls.contains(document.activeElement);
+    const focused = [...controls.children].findIndex((label) => label.contains(document.activeElement));
     controls.replaceChildren(
       menu("effect", types, type, (chosen) => void open(sceneOf(chosen)).catch(complain)),
+      ...(names.length > 1 ? [menu("editing", names, names[picked] ?? "", (name) => pick(names.indexOf(name)))] : []),
       ...(effect && schema ? controlsFor(schema, effect, side, edited) : []),
       slider(
         "light",
@@ -79,9 +69,7 @@ export async function startPicture(section: HTMLElement, onPlayer: (fx: Attachme
         ? controlsFor({ parameters: { dispersion, edge, filter } }, draft, side, edited)
         : []),
     );
-    if (hadFocus) controls.querySelector("select")?.focus();
-    for (const button of buttons) button.ariaPressed = "false";
-    showSnippet();
+    controls.children[focused]?.querySelector<HTMLElement>("select, input")?.focus();
   }
 
   function sceneOf(type: string): Draft {
@@ -94,30 +82,15 @@ export async function startPicture(section: HTMLElement, onPlayer: (fx: Attachme
     } as Draft;
   }
 
-  const buttons = Object.entries(gallery).map(([name, backdrop]) => {
-    const thumbnail = make("img", { src: `${backdrop}.webp`, alt: "", width: 160, height: 90, draggable: false });
-    const button = make("button", {}, thumbnail, name);
-    button.onclick = async () => {
-      if (!ownPicture) image.src = thumbnail.getAttribute("src") ?? "";
-      await open(await fetchDraft(name)).then(() => (button.ariaPressed = "true"), complain);
-    };
-    // Each is a still until it is pointed at. At this size the plain filter looks the same.
-    void Promise.all([attach(thumbnail), fetchDraft(name)])
-      .then(async ([small, scene]) => {
-        small.paused = small.ignoresReducedMotion = true;
-        await small.play({ ...scene, filter: "bilinear" });
-        small.time = 0.45;
-        button.onpointerenter = button.onpointerleave = (event) =>
-          (small.paused = event.type === "pointerleave" || calm.matches);
-      })
-      .catch(complain);
-    return button;
+  const buttons = galleryButtons((scene, picture) => {
+    if (!ownPicture) image.src = picture;
+    return open(scene as Draft);
   });
   find(section, "#gallery", HTMLElement).append(...buttons);
 
-  // A click repeats the scene's first effect there, if that is one that ends.
+  // Only an effect that ends is repeated.
   function strike(center?: [number, number]): void {
-    const effect = draft.effects?.[0];
+    const effect = draft.effects?.[picked];
     const repeats = effect && /^(shockwave|ripple)$/.test(effect.type) && !draft.size;
     fx.emit({ ...(repeats ? effect : { preset: "blast" }), start: 0, path: [], center } as Effect);
   }
