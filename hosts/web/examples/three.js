@@ -7,7 +7,9 @@ document.body.append(renderer.domElement);
 
 const scene = new THREE.Scene();
 scene.background = new THREE.Color("#0a090f");
-scene.add(new THREE.GridHelper(24, 48, "#ff4f9a", "#38d9ff"));
+const grid = new THREE.GridHelper(16, 32, "#ff4f9a", "#38d9ff");
+grid.position.z = -3; // SwiftShader draws no part of a line that ends behind the camera.
+scene.add(grid);
 const knot = new THREE.Mesh(new THREE.TorusKnotGeometry(0.8, 0.28, 96, 12), new THREE.MeshNormalMaterial());
 knot.position.y = 1.4;
 scene.add(knot);
