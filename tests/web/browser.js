@@ -6,10 +6,19 @@ import path from "node:path";
 
 import { chromium } from "playwright-core";
 
-export function launch(...flags) {
+/** Each new window would load the address bar's pop-ups, which take more work than most tests do. */
+const unwanted = "WebUIOmniboxPopup WebUIOmniboxAimPopup SpareRendererForSitePerProcess";
+
+/** Chromium heeds only the last list of features to turn off, so ours repeats Playwright's. */
+const unwantedByPlaywright = `AcceptCHFrame AutoDeElevate AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose
+  DialMediaRouteProvider GlobalMediaControls HttpsUpgrades LensOverlay MediaRouter OptimizationHints PaintHolding
+  RenderDocument ThirdPartyStoragePartitioning Translate`;
+
+export function launch() {
+  const features = `${unwanted} ${unwantedByPlaywright}`.split(/\s+/);
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-    args: ["--enable-unsafe-swiftshader", "--disable-quic", ...flags],
+    args: ["--enable-unsafe-swiftshader", "--disable-quic", `--disable-features=${features.join()}`],
   });
 }
 
