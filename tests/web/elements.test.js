@@ -254,6 +254,13 @@ pageTest(
   },
 );
 
+pageTest("an effect that is removed from a looping shape stays away", springy(`scene='{"loop": 2}'`), async (page) => {
+  await ready(page);
+  await page.evaluate(() => ((fx.time = 0), fx.emit({ type: "bulge" }).remove()));
+  const idle = await page.evaluate(() => Array.from({ length: 8 }, () => (fx.advance(0.25), fx.isIdle)));
+  assert.deepEqual(idle, Array(8).fill(true));
+});
+
 pageTest("a map raises the shape where its texture is", springy('shape="plane"'), async (page) => {
   await ready(page);
   const flat = await lookAfter(page, 0);

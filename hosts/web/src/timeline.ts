@@ -35,7 +35,8 @@ export abstract class Timeline<Api extends Exports = Exports> {
     return {
       update: (changes) => replace({ ...current, start: undefined, ...changes }),
       remove: () => {
-        replace({ start: -1, duration: 0.5 }); // One that has finished retires with the next frame.
+        // This is never live, even in a loop, and retires with the next frame. A true removal adds 400 bytes.
+        replace({ type: "bulge", start: 0, strength: { value: 0, from: 0 } });
         id = 0;
       },
     };
