@@ -1,4 +1,5 @@
 // Sliders, menus and colour wells, made from the parameter table.
+import { make } from "./page.js";
 
 export interface Row {
   type: string;
@@ -19,16 +20,6 @@ export interface Table {
 export type Keys = Record<string, unknown>;
 
 export const table = (await (await fetch("parameters.json")).json()) as Table;
-
-export function make<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  properties: Partial<HTMLElementTagNameMap[Tag]>,
-  ...children: (Node | string)[]
-): HTMLElementTagNameMap[Tag] {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
 
 export function slider(
   name: string,

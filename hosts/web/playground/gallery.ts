@@ -1,8 +1,7 @@
 // A button for each scene, which shows it small.
 import { attach, parseScene, type Scene } from "flinch-fx";
 
-import { make } from "./controls.js";
-import { calm, complain } from "./page.js";
+import { calm, complain, make } from "./page.js";
 
 /** Each scene, and the picture that suits it. */
 const gallery = {

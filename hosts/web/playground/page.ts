@@ -8,6 +8,16 @@ export function find<Kind extends Element>(within: ParentNode, query: string, ki
   throw new Error(`the page has no ${query}`);
 }
 
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]>,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
 let noticeTimer = 0;
 
 export function say(text: string): void {

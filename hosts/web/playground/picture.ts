@@ -1,9 +1,9 @@
 // The picture demo.
 import { attach, parseScene, type Attachment, type Effect, type Scene, type SceneEffect } from "flinch-fx";
 
-import { controlsFor, make, menu, slider, table, type Keys } from "./controls.js";
+import { controlsFor, menu, slider, table, type Keys } from "./controls.js";
 import { galleryButtons } from "./gallery.js";
-import { acceptFiles, complain, find, jsonOf, offerCopies, quoted } from "./page.js";
+import { acceptFiles, complain, find, jsonOf, make, offerCopies, quoted } from "./page.js";
 
 type Draft = Omit<Scene, "effects"> & Keys & { effects?: (SceneEffect & Keys)[] };
 

@@ -4,7 +4,8 @@ import type { Source } from "../fit.js";
 import { effectTraits, presetTypes, type Effect } from "../generated/parameters.js";
 import type { Handle } from "../timeline.js";
 import type { Pair } from "../values.js";
-import { FlinchElement, onChange, reflect } from "./base.js";
+import { onChange, reflect } from "./attributes.js";
+import { FlinchElement } from "./base.js";
 
 const style = `
   :host { display: inline-block; max-width: 100%; -webkit-tap-highlight-color: transparent }

@@ -1,7 +1,8 @@
 import type { FullExports } from "../full.js";
 import { readImage } from "../images.js";
 import { coreFor, sit } from "../stage.js";
-import { FlinchElement, onChange, reflect } from "./base.js";
+import { onChange, reflect } from "./attributes.js";
+import { FlinchElement } from "./base.js";
 import { nudges, Shape, type Makings, type Mesh } from "./shape.js";
 
 const style = `
