@@ -1,25 +1,11 @@
 // A scene looks the same in a browser as from `flinch render`.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 
-import {
-  activity,
-  app,
-  assertAlike,
-  assertUnlike,
-  attachPaused,
-  checkout,
-  errorOf,
-  file,
-  pageTest,
-  paint,
-  readPng,
-  rendered,
-} from "./support.js";
+import { app, assertAlike, assertUnlike, checkout, city, ffmpeg, file, paint, rendered } from "./files.js";
+import { activity, attachPaused, cityImg, errorOf, pageTest } from "./pages.js";
 
-const picture = '<img src="city.png" style="display: block">';
 const wave = { center: [120, 80], speed: 150, width: 50, amplitude: 7 };
 const waveScene = { effects: [{ type: "shockwave", ...wave }] };
 
@@ -45,13 +31,13 @@ for (const [renderer, before, names] of [
   ["in software", undefined, gallery],
   ["with a GPU's shaders", poseAsGpu, ["blasts.json", "haze.json", "outlines.json"]],
 ]) {
-  pageTest(`the gallery's scene files match the command line ${renderer}`, picture, { before }, async (page) => {
+  pageTest(`the gallery's scene files match the command line ${renderer}`, cityImg, { before }, async (page) => {
     await attachPaused(page);
     for (const name of names) {
       await show(page, `/scenes/${name}`, 0.5);
       const frame = await page.look("img");
       assertAlike(frame, rendered("city.png", path.join(checkout, "scenes", name), 0.5), 3, 0.002);
-      assertUnlike(frame, readPng("city.png"), 0.001);
+      assertUnlike(frame, city, 0.001);
     }
   });
 }
@@ -70,7 +56,7 @@ pageTest(
   },
 );
 
-pageTest("a handle changes and removes its effect, and keeps its age", picture, async (page) => {
+pageTest("a handle changes and removes its effect, and keeps its age", cityImg, async (page) => {
   await attachPaused(page);
   await page.evaluate((given) => {
     fx.advance(5);
@@ -80,10 +66,10 @@ pageTest("a handle changes and removes its effect, and keeps its age", picture, 
   }, wave);
   assertAlike(await page.look("img"), rendered("city.png", waveScene, 0.4), 2);
   await page.evaluate(() => handle.remove());
-  assertAlike(await page.look("img"), readPng("city.png"));
+  assertAlike(await page.look("img"), city);
 });
 
-pageTest("an emitted wave adds to a looping scene, in its own pixels, and does not loop", picture, async (page) => {
+pageTest("an emitted wave adds to a looping scene, in its own pixels, and does not loop", cityImg, async (page) => {
   const lens = { type: "bulge", center: [500, 200], radius: 100 };
   await attachPaused(page);
   await show(page, { size: [640, 360], loop: 0.3, light: 1, effects: [lens] }, 0);
@@ -100,26 +86,13 @@ pageTest("an emitted wave adds to a looping scene, in its own pixels, and does n
 
 pageTest(
   "a map is data: its alpha and its colour profile change nothing, and 16 bits keep their precision",
-  picture,
+  cityImg,
   async (page) => {
     await attachPaused(page);
     const faint = paint(32, 32, (x, y) => [100 + 2 * x, 160 - 2 * y, 0, (x * y) % 7]);
     const tagged = file("png");
-    execFileSync(
-      "ffmpeg",
-      [
-        "-v",
-        "error",
-        "-i",
-        paint(32, 32, (x, y) => [100 + 2 * x, 160 - 2 * y, 0, 255]),
-        "-color_trc",
-        "linear",
-        "-color_primaries",
-        "bt2020",
-        tagged,
-      ],
-      { cwd: app },
-    );
+    const opaque = paint(32, 32, (x, y) => [100 + 2 * x, 160 - 2 * y, 0, 255]);
+    ffmpeg(`-i ${opaque} -color_trc linear -color_primaries bt2020 ${tagged}`);
     const deep = paint(32, 32, (x, y) => [32768 + 4 * x, 32768 - 4 * y, 0, 65535], 16);
     for (const [image, amplitude] of [
       [faint, 30],
@@ -130,12 +103,12 @@ pageTest(
       await show(page, scene, 0);
       const frame = await page.look("img");
       assertAlike(frame, rendered("city.png", scene, 0), 2);
-      assertUnlike(frame, readPng("city.png"));
+      assertUnlike(frame, city);
     }
   },
 );
 
-pageTest("emit uses loaded images and the caller's own pixels", picture, async (page) => {
+pageTest("emit uses loaded images and the caller's own pixels", cityImg, async (page) => {
   await attachPaused(page);
   assert.equal(
     await errorOf(page, () => fx.emit({ type: "map", image: "own" })),
@@ -150,7 +123,7 @@ pageTest("emit uses loaded images and the caller's own pixels", picture, async (
   assertAlike(await page.look("img"), rendered("city.png", scene, 0));
 });
 
-pageTest("a scene file reads as people save it, with images beside it", picture, async (page) => {
+pageTest("a scene file reads as people save it, with images beside it", cityImg, async (page) => {
   const folder = file("scènes à moi");
   fs.mkdirSync(path.join(app, folder));
   fs.copyFileSync(
@@ -169,7 +142,7 @@ pageTest("a scene file reads as people save it, with images beside it", picture,
 
 pageTest(
   "bad input gets the core's own message, and changes nothing",
-  picture,
+  cityImg,
   { expectsConsole: /404/ },
   async (page) => {
     await attachPaused(page);
@@ -201,7 +174,7 @@ pageTest(
   },
 );
 
-pageTest("the last scene to be played wins", picture, async (page) => {
+pageTest("the last scene to be played wins", cityImg, async (page) => {
   await attachPaused(page);
   await page.evaluate(
     (scene) => Promise.all([fx.play("/scenes/glass.json"), fx.play(scene)]).then(() => (fx.time = 0.4)),
@@ -253,23 +226,7 @@ pageTest(
 );
 
 const clip = file("webm");
-execFileSync(
-  "ffmpeg",
-  [
-    "-v",
-    "error",
-    "-f",
-    "lavfi",
-    "-i",
-    "testsrc2=s=320x180:r=10:d=2,gblur=sigma=2",
-    "-c:v",
-    "libvpx",
-    "-b:v",
-    "1M",
-    clip,
-  ],
-  { cwd: app },
-);
+ffmpeg(`-f lavfi -i testsrc2=s=320x180:r=10:d=2,gblur=sigma=2 -c:v libvpx -b:v 1M ${clip}`);
 
 pageTest(
   "a scene on a video follows the video's own time",
@@ -283,7 +240,7 @@ pageTest(
           ),
         time,
       );
-    await page.waitForFunction(() => document.querySelector("video").readyState === 4, null, { polling: 20 });
+    await page.until(() => document.querySelector("video").readyState === 4);
     await seek(0.45);
     const plain = await page.look("video");
     await seek(0);
@@ -296,7 +253,7 @@ pageTest(
     assert.equal(await activity(page), 0);
     await page.evaluate(() => document.querySelector("video").play());
     assert.ok((await activity(page)) > 0);
-    await page.waitForFunction(() => document.querySelector("video").ended, null, { polling: 50 });
+    await page.until(() => document.querySelector("video").ended);
     assert.equal(await page.locator("canvas").count(), 0);
   },
 );
@@ -305,7 +262,7 @@ pageTest(
   "a video with a poster is bent once it plays, under its own controls",
   `<div style="display: flex"><video src="${clip}" poster="city.png" muted controls></video></div>`,
   async (page) => {
-    await page.waitForFunction(() => document.querySelector("video").readyState === 4, null, { polling: 20 });
+    await page.until(() => document.querySelector("video").readyState === 4);
     await page.evaluate(async () =>
       (await attach(document.querySelector("video"))).play({ effects: [{ type: "twist", angle: 1e-4 }] }),
     );

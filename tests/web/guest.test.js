@@ -1,19 +1,9 @@
 // What the package asks of a page, and what it does when the browser fails it.
 import assert from "node:assert/strict";
 
-import {
-  activity,
-  assertAlike,
-  assertUnlike,
-  attachPaused,
-  errorOf,
-  otherOrigin,
-  pageTest,
-  readPng,
-} from "./support.js";
+import { assertAlike, assertUnlike, city } from "./files.js";
+import { activity, attachPaused, cityImg, errorOf, otherOrigin, pageTest } from "./pages.js";
 
-const picture = '<img src="city.png" style="display: block">';
-const city = readPng("city.png");
 const loseContext = (page) =>
   page.evaluate(() => void (window.loss = seen.contexts.at(-1).getExtension("WEBGL_lose_context")).loseContext());
 
@@ -39,7 +29,7 @@ pageTest(
   },
 );
 
-pageTest("it recovers from a lost context, again and again", picture, async (page) => {
+pageTest("it recovers from a lost context, again and again", cityImg, async (page) => {
   await attachPaused(page);
   await page.evaluate(() => fx.play("/scenes/haze.json"));
   const bent = await page.look("img");
@@ -63,7 +53,7 @@ function refusesContexts() {
 
 pageTest(
   "while no new context can be had, the plain picture shows",
-  picture,
+  cityImg,
   { before: refusesContexts },
   async (page) => {
     await page.evaluate(() => (window.refuses = false));
@@ -79,7 +69,7 @@ pageTest(
   },
 );
 
-const elements = `${picture}<flinch-picture src="city.png"></flinch-picture><flinch-springy texture="city.png" style="width: 320px; height: 180px"></flinch-springy>`;
+const elements = `${cityImg}<flinch-picture src="city.png"></flinch-picture><flinch-springy texture="city.png" style="width: 320px; height: 180px"></flinch-springy>`;
 pageTest(
   "without WebGL 2 the plain pictures stay, and the error says why",
   elements,
@@ -137,7 +127,7 @@ pageTest("any other element is refused, with what works", "<div></div>", async (
 
 pageTest(
   "nothing is drawn or scheduled while nothing moves, or off screen",
-  `${picture}<div style="height: 2000px"></div>`,
+  `${cityImg}<div style="height: 2000px"></div>`,
   async (page) => {
     await page.evaluate(async () => void (window.fx = await attach(document.querySelector("img"))));
     assert.equal(await activity(page), 0);
@@ -164,7 +154,7 @@ pageTest(
 
 pageTest(
   "reduced motion leaves the picture still, unless the page says otherwise",
-  picture,
+  cityImg,
   { reducedMotion: "reduce" },
   async (page) => {
     await page.evaluate(
@@ -181,7 +171,7 @@ pageTest(
   },
 );
 
-pageTest("detach frees all that was made, and the last one frees the context", picture + picture, async (page) => {
+pageTest("detach frees all that was made, and the last one frees the context", cityImg + cityImg, async (page) => {
   const counts = await page.evaluate(async () => {
     window.keeper = await attach(document.images[1]);
     const found = [];
@@ -206,7 +196,7 @@ pageTest("detach frees all that was made, and the last one frees the context", p
   assertUnlike(await page.look("img"), city);
 });
 
-pageTest("a second attach takes over from the first", picture, async (page) => {
+pageTest("a second attach takes over from the first", cityImg, async (page) => {
   await page.evaluate(async () => {
     const [first, second] = await Promise.all([attach(document.images[0]), attach(document.images[0])]);
     first.detach();

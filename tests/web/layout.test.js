@@ -1,7 +1,8 @@
 // The moving picture stands exactly where the still one did, and nothing else on the page changes.
 import assert from "node:assert/strict";
 
-import { assertAlike, assertUnlike, attachPaused, file, pageTest, paint, readPng, rendered } from "./support.js";
+import { assertAlike, assertUnlike, file, paint, readPng, rendered } from "./files.js";
+import { attachPaused, pageTest } from "./pages.js";
 
 // Smooth, so that the browser's two ways of scaling it agree.
 const soft = (alphaAt) =>
@@ -94,7 +95,7 @@ pageTest("it follows a change of pixel ratio", '<img src="city.png" width="160">
     deviceScaleFactor: 2,
     mobile: false,
   });
-  await page.waitForFunction(() => document.querySelector("canvas").width === 320, null, { polling: 20 });
+  await page.until(() => document.querySelector("canvas").width === 320);
 });
 
 pageTest(
@@ -177,8 +178,6 @@ pageTest(
     assert.equal(await page.locator("canvas").isVisible(), false);
     await page.evaluate(() => (fx.element.parentNode.style.visibility = ""));
     await page.mouse.move(200, 140);
-    await page.waitForFunction(() => document.querySelector("canvas").getBoundingClientRect().width === 160, null, {
-      polling: 20,
-    });
+    await page.until(() => document.querySelector("canvas").getBoundingClientRect().width === 160);
   },
 );

@@ -9,7 +9,8 @@ import { gzipSync } from "node:zlib";
 import * as vite from "vite";
 
 import { serve } from "./browser.js";
-import { app, assertUnlike, attachPaused, checkout, file, pageTest, readPng } from "./support.js";
+import { app, assertUnlike, checkout, city, file } from "./files.js";
+import { attachPaused, pageTest } from "./pages.js";
 
 test("importing it on a server does no harm", () => {
   const script = `const before = Object.getOwnPropertyNames(globalThis).join();
@@ -84,7 +85,7 @@ pageTest("the manual's one tag works as it stands", blocksOf("html")[0], async (
   );
   await page.mouse.click(100, 100);
   await page.evaluate(() => fx.advance(0.5));
-  assertUnlike(await page.look("flinch-picture img"), readPng("city.png"));
+  assertUnlike(await page.look("flinch-picture img"), city);
 });
 
 const root = path.join(app, "vite");
@@ -112,7 +113,7 @@ for (const [mode, url] of [
   ["in development", server.resolvedUrls.local[0]],
 ]) {
   pageTest(`it works under Vite, ${mode}`, url, async (page) => {
-    await page.waitForFunction(() => window.started?.then(() => true), null, { polling: 20 });
-    assertUnlike(await page.look("img"), readPng("city.png"));
+    await page.until(() => window.started?.then(() => true));
+    assertUnlike(await page.look("img"), city);
   });
 }

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 
-import { app, assertUnlike, file, flinch, origin, otherOrigin, pageTest, paint, readPng, rendered } from "./support.js";
+import { app, assertUnlike, city, file, flinch, paint, rendered } from "./files.js";
+import { origin, otherOrigin, pageTest } from "./pages.js";
 
 const linkTo = (scene) => `${origin}/#${new URLSearchParams({ scene: JSON.stringify(scene) })}`;
 const still = linkTo({ effects: [{ type: "bulge" }] });
@@ -34,7 +35,7 @@ pageTest("sliders and files change the picture, and what is copied renders", sti
   assertUnlike(await page.look("#shown"), before);
   const scene = JSON.parse(await copied(page, "picture", "scene"));
   assert.deepEqual(scene, { effects: [{ type: "bulge", amount: -0.8 }] });
-  assertUnlike(rendered("city.png", scene, 0), readPng("city.png"));
+  assertUnlike(rendered("city.png", scene, 0), city);
   assert.equal(await copied(page, "picture", "link"), linkTo(scene));
 
   await drop(
@@ -43,7 +44,7 @@ pageTest("sliders and files change the picture, and what is copied renders", sti
     `${markup}.png`,
     paint(16, 9, (x) => [16 * x, 0, 0, 255]),
   );
-  await page.waitForFunction(() => document.querySelector("#shown").naturalWidth === 16, null, { polling: 20 });
+  await page.until(() => document.querySelector("#shown").naturalWidth === 16);
   await drop(
     page,
     "#picture label:has([name=map])",

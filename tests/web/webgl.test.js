@@ -1,7 +1,8 @@
 // The lower level, in a context of the caller's.
 import assert from "node:assert/strict";
 
-import { assertAlike, assertUnlike, errorOf, origin, pageTest, readPng, rendered } from "./support.js";
+import { assertAlike, assertUnlike, city, rendered } from "./files.js";
+import { errorOf, origin, pageTest } from "./pages.js";
 
 const wave = { center: [120, 60], speed: 150, width: 50, amplitude: 7 };
 const bent = rendered("city.png", { effects: [{ type: "shockwave", ...wave }] }, 0.4);
@@ -34,7 +35,7 @@ for (const attributes of [{ antialias: true, alpha: false }, { antialias: true }
       await page.evaluate(() => fx.render({ source: (window.source = upload()) }));
       assertAlike(await page.look("canvas"), bent, 2);
       await page.evaluate(() => (fx.configure({ intensity: 0 }), fx.render({ source })));
-      assertAlike(await page.look("canvas"), readPng("city.png"));
+      assertAlike(await page.look("canvas"), city);
       await page.evaluate(() => (fx.configure({ intensity: 1 }), fx.render()));
       assertAlike(await page.look("canvas"), bent, 2);
     },

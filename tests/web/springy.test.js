@@ -1,152 +1,11 @@
-// <flinch-picture> and <flinch-springy>, with the browser's own mouse, finger, pen and keys.
+// <flinch-springy>, with the browser's own mouse, finger, pen and keys.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 
-import {
-  activity,
-  app,
-  assertAlike,
-  assertUnlike,
-  checkout,
-  errorOf,
-  file,
-  flinch,
-  line,
-  pageTest,
-  paint,
-  readPng,
-  rendered,
-  shareOver,
-  swipe,
-} from "./support.js";
-
-const script =
-  '<script type="module" src="/lib/flinch-fx/elements.js"></script><style>flinch-picture, flinch-springy { display: block; width: 320px }</style>';
-const tall = '<div style="height: 3000px"></div>';
-const city = readPng("city.png");
-const phone = { hasTouch: true, isMobile: true, viewport: { width: 400, height: 400 } };
-
-const ready = (page, paused = true) =>
-  page.evaluate(async (isPaused) => {
-    await import("flinch-fx/elements");
-    window.element = document.querySelector("flinch-picture, flinch-springy");
-    window.fx = await element.ready;
-    fx.paused = isPaused;
-  }, paused);
-
-const change = (page, properties) =>
-  page.evaluate((given) => Object.assign(element, given).ready.then(() => 0), properties);
-
-async function lookAfter(page, seconds) {
-  await page.evaluate((given) => fx.advance(given), seconds);
-  return page.look("flinch-picture, flinch-springy");
-}
-
-async function pen(page, x, y) {
-  const session = await page.context().newCDPSession(page);
-  for (const type of ["mousePressed", "mouseReleased"]) {
-    await session.send("Input.dispatchMouseEvent", { type, x, y, button: "left", clickCount: 1, pointerType: "pen" });
-  }
-}
-
-const picture = (attributes = "") =>
-  `${script}<flinch-picture src="city.png" alt="A city" ${attributes}></flinch-picture>${tall}`;
-const ripple = (center) => rendered("city.png", { effects: [{ type: "ripple", center }] }, 0.5);
-
-pageTest("a picture ripples once for a click, a tap or a pen", picture(), phone, async (page) => {
-  await ready(page);
-  for (const press of [
-    () => page.mouse.click(90, 120),
-    () => page.touchscreen.tap(90, 120),
-    () => pen(page, 90, 120),
-  ]) {
-    await press();
-    await page.waitForFunction(() => !fx.isIdle, null, { polling: 10 });
-    assertAlike(await lookAfter(page, 0.5), ripple([90, 120]), 3);
-    assertAlike(await lookAfter(page, 5), city);
-  }
-  assert.deepEqual(
-    page.requests.filter((url) => /full|glb|png-/.test(url)),
-    [],
-  );
-});
-
-pageTest("a finger that scrolls the page leaves a picture alone", picture(), phone, async (page) => {
-  await ready(page);
-  await swipe(page, line([100, 170], [100, 20]));
-  assert.deepEqual(await page.evaluate(() => [scrollY > 50, fx.isIdle]), [true, true]);
-});
-
-pageTest("a picture is focusable, labelled and works from the keys", picture('style="outline: 0"'), async (page) => {
-  await ready(page);
-  await page.keyboard.press("Tab");
-  assert.equal(
-    await page.getByRole("button", { name: "A city" }).evaluate((found) => found === document.activeElement),
-    true,
-  );
-  for (const key of ["Enter", "Space"]) {
-    await page.keyboard.press(key);
-    assertAlike(await lookAfter(page, 0.5), ripple(["50%", "50%"]), 3);
-    await page.evaluate(() => fx.clear());
-  }
-});
-
-pageTest(
-  "effect is a type, a preset or JSON, and trigger can be the pointer's way",
-  picture('effect="sonar" trigger="hover"'),
-  { expectsConsole: /did you mean/ },
-  async (page) => {
-    const set = (effect) =>
-      page.evaluate((given) => (fx.clear(), (element.effect = given), element.ready.then(() => 0)), effect);
-    await ready(page);
-    await page.mouse.move(100, 100);
-    await page.mouse.move(102, 100);
-    assertAlike(
-      await lookAfter(page, 0.5),
-      rendered(
-        "city.png",
-        { effects: [{ type: "shockwave", preset: "sonar", center: [100, 100], strength: 0.4 }] },
-        0.5,
-      ),
-      3,
-    );
-
-    await set({ type: "bulge", radius: 50 });
-    await page.mouse.move(60, 60);
-    await page.mouse.move(200, 120);
-    assertAlike(
-      await lookAfter(page, 5),
-      rendered("city.png", { effects: [{ type: "bulge", radius: 50, center: [200, 120] }] }, 0),
-      3,
-    );
-    await page.mouse.move(400, 300);
-    assertAlike(await lookAfter(page, 5), city);
-
-    await set("haze");
-    assertAlike(await lookAfter(page, 0.5), rendered("city.png", { effects: [{ type: "haze" }] }, 0.5), 3);
-    assert.match(await errorOf(page, () => ((element.effect = "riple"), element.ready)), /did you mean "ripple"/);
-    assertAlike(await lookAfter(page, 0), city);
-  },
-);
-
-pageTest(
-  "a picture may be a child, plays a scene, and frees itself when removed",
-  `${script}<flinch-picture scene="/scenes/haze.json"><img src="city.png" style="display: block"></flinch-picture>`,
-  async (page) => {
-    await ready(page);
-    await page.evaluate(() => (fx.time = 0.5));
-    assertAlike(await lookAfter(page, 0), rendered("city.png", path.join(checkout, "scenes/haze.json"), 0.5), 3);
-    await page.evaluate(() => ((fx.paused = false), element.remove()));
-    assert.equal(await activity(page), 0);
-    assert.deepEqual(
-      await page.evaluate(() => [element.children.length, seen.contexts.map((gl) => gl.isContextLost())]),
-      [1, [true]],
-    );
-    await page.evaluate(() => void document.body.append(element));
-    assert.ok((await ready(page, false), await activity(page)) > 0);
-  },
-);
+import { assertFreedDuringStall, change, lookAfter, pen, phone, ready, script, stall, tall } from "./elements.js";
+import { assertAlike, assertUnlike, checkout, file, flinch, paint, rendered, shareOver } from "./files.js";
+import { activity, errorOf, line, pageTest, swipe } from "./pages.js";
 
 const springy = (attributes = "") => `${script}<flinch-springy ${attributes}></flinch-springy>${tall}`;
 
@@ -281,9 +140,7 @@ pageTest(
     assert.ok(extentOf(await lookAfter(page, 0)).height > 1.2 * extentOf(rest).height);
     assert.equal(await activity(page), 0);
     await page.mouse.up();
-    await page.waitForFunction((draws) => seen.draws > draws + 4, await page.evaluate(() => seen.draws), {
-      polling: 20,
-    });
+    await page.until((draws) => seen.draws > draws + 4, await page.evaluate(() => seen.draws));
     assertAlike(await lookAfter(page, 10), rest);
     assert.equal(await activity(page), 0);
   },
@@ -369,31 +226,6 @@ pageTest(
   },
 );
 
-pageTest(
-  "a picture is sized as an img is",
-  `<script type="module" src="/lib/flinch-fx/elements.js"></script>${["", 'width="160"', 'height="45"', 'width="160" height="90" loading="lazy"', 'style="width: 80px"', 'style="width: 50px; height: 50px"'].map((size) => `<flinch-picture src="city.png" ${size}></flinch-picture>`).join("")}`,
-  async (page) => {
-    await page.evaluate(() =>
-      Promise.all([...document.querySelectorAll("flinch-picture")].map((each) => each.ready)).then(() => 0),
-    );
-    const sizes = await page
-      .locator("flinch-picture img")
-      .evaluateAll((images) => images.map(({ width, height }) => `${width}x${height}`));
-    assert.deepEqual(sizes, ["320x180", "160x90", "80x45", "160x90", "80x45", "50x50"]);
-  },
-);
-
-pageTest(
-  "a child picture's map is fetched once",
-  `${script}<flinch-picture effect='{"type": "map", "image": "city.png?map"}'><img src="city.png"></flinch-picture>`,
-  async (page) => {
-    await ready(page);
-    await page.waitForSelector("canvas");
-    assert.equal(await activity(page), 0);
-    assert.equal(page.requests.filter((url) => url.endsWith("?map")).length, 1);
-  },
-);
-
 pageTest("a shape keeps its scene when it is moved, even in a drag", springy('shape="sphere"'), async (page) => {
   await ready(page);
   await page.evaluate((scene) => fx.play(scene), pulled);
@@ -403,63 +235,6 @@ pageTest("a shape keeps its scene when it is moved, even in a drag", springy('sh
   await page.evaluate(() => (document.body.prepend(element), element.ready.then(() => 0)));
   assertAlike(await lookAfter(page, 0), before);
   assert.equal(await page.locator("flinch-springy canvas").evaluate((canvas) => canvas.style.cursor), "");
-});
-
-/** Sets `properties`, which name `url`. Gives what answers its request with a file, as nothing does until then. */
-async function stall(page, url, properties) {
-  const route = await new Promise((resolve, reject) => {
-    page
-      .route(`**/${url}`, resolve)
-      .then(() => page.evaluate((given) => void (window.outdated = Object.assign(element, given).ready), properties))
-      .catch(reject);
-  });
-  return async (name) => {
-    await route.fulfill({ path: path.resolve(app, name) });
-    await (await route.request().response()).finished();
-    await page.evaluate(() => settle(6)); // Time to decode it.
-  };
-}
-
-const twist = { type: "twist" };
-const hazeFile = path.join(checkout, "scenes/haze.json");
-
-pageTest(
-  "a stalled download blocks no change to a picture, and is ignored if it comes late",
-  picture(),
-  async (page) => {
-    await ready(page);
-    for (const [url, properties, answer] of [
-      ["slow.json", { scene: "slow.json" }, hazeFile],
-      ["slow-mask.png", { scene: { mask: "slow-mask.png", effects: [{ type: "bulge" }] } }, "city.png"],
-      ["slow-map.png", { effect: { type: "map", image: "slow-map.png" } }, "city.png"],
-    ]) {
-      const arrive = await stall(page, url, properties);
-      await change(page, { scene: null, effect: null });
-      assert.equal(await page.evaluate(async () => (await window.outdated) === fx), true);
-      await arrive(answer);
-      assert.equal(await page.evaluate(() => fx.isIdle), true, url);
-    }
-
-    const arrive = await stall(page, "wanted.json", { scene: "wanted.json" });
-    await page.evaluate(() => void (element.effect = "haze"));
-    await page.waitForFunction(() => !fx.isIdle, null, { polling: 20 });
-    await page.evaluate(() => void (element.effect = null));
-    await arrive(file("json", JSON.stringify({ effects: [twist] })));
-    await change(page, {});
-    assertAlike(await lookAfter(page, 0), rendered("city.png", { effects: [twist] }, 0), 3);
-    assert.equal(page.requests.filter((url) => url.endsWith("wanted.json")).length, 1);
-  },
-);
-
-pageTest("a picture that stalls gives way to another, and is freed if it comes late", picture(), async (page) => {
-  await ready(page);
-  const arrive = await stall(page, "slow.png", { innerHTML: '<img src="slow.png">' });
-  await page.evaluate(() => (element.replaceChildren(), settle(1)));
-  await change(page, { effect: "haze" });
-  await arrive("city.png");
-  assertUnlike(await page.look("flinch-picture"), city, 0.001);
-  await page.evaluate(() => (element.remove(), settle(1)));
-  assert.equal(await page.evaluate(() => seen.contexts.every((gl) => gl.isContextLost())), true);
 });
 
 pageTest("a stalled download blocks no change to a shape, and is ignored if it comes late", springy(), async (page) => {
@@ -481,14 +256,8 @@ pageTest("a stalled download blocks no change to a shape, and is ignored if it c
   }
 });
 
-for (const [name, body] of [
-  ["picture", picture()],
-  ["shape", springy('shape="cube"')],
-]) {
-  pageTest(`a ${name} that is removed while its scene stalls frees itself`, body, async (page) => {
-    await ready(page);
-    await stall(page, "slow.json", { scene: "slow.json" });
-    assert.match(await errorOf(page, () => (element.remove(), window.outdated)), /^stale_handle/);
-    assert.equal(await page.evaluate(() => seen.contexts.every((gl) => gl.isContextLost())), true);
-  });
-}
+pageTest(
+  "a shape that is removed while its scene stalls frees itself",
+  springy('shape="cube"'),
+  assertFreedDuringStall,
+);
