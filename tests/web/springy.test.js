@@ -139,8 +139,9 @@ pageTest(
     await page.mouse.move(160, 20, { steps: 4 });
     assert.ok(extentOf(await lookAfter(page, 0)).height > 1.2 * extentOf(rest).height);
     assert.equal(await activity(page), 0);
+    const whileHeld = await page.evaluate(() => seen.draws);
     await page.mouse.up();
-    await page.until((draws) => seen.draws > draws + 4, await page.evaluate(() => seen.draws));
+    await page.until((draws) => seen.draws > draws + 4, whileHeld);
     assertAlike(await lookAfter(page, 10), rest);
     assert.equal(await activity(page), 0);
   },
