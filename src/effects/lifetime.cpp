@@ -5,10 +5,10 @@
 namespace flinch {
 namespace {
 
-/// Of an effect that has a duration, or may have. Those that only sit there settle at once.
+/// Of an effect that has a duration, or may have. Those that only sit there rest at once.
 Lifetime lasting(std::optional<double> duration, Fade fade, bool moves) {
     const double ends = duration.value_or(for_ever);
-    return {0, ends, moves || ends < for_ever ? ends : 0, fade};
+    return {0, ends, moves || (fade != Fade::none && ends < for_ever) ? ends : 0, fade};
 }
 
 Lifetime own_lifetime(const auto& effect) { return lasting(effect.duration, effect.fade, true); }
@@ -31,11 +31,16 @@ Timing timing_of(const Effect& effect) {
     Lifetime& life = timing.life;
     if (path != nullptr && !path->empty())
         life.settles = std::max(life.settles, std::min(path->back().time, life.ends));
-    if (const Strength* strength = timing.strength; strength != nullptr && strength->from) {
+    const Strength* const strength = timing.strength;
+    const bool springs = strength != nullptr && strength->from;
+    if (springs) {
         const double still = std::min(settling_time(*strength), life.ends);
         life.settles = strength->value == 0 ? still : std::max(life.settles, still);
         if (strength->value == 0 && life.fade == Fade::none) life.ends = still;
     }
+    timing.rests = life.settles;
+    // To vanish is a last change, unless it has sprung to nothing by then.
+    if (life.ends < for_ever && !(springs && strength->value == 0)) life.settles = life.ends;
     return timing;
 }
 

@@ -35,6 +35,7 @@ struct Timing {
     double start;
     Lifetime life;
     const Strength* strength;  // Null if it has none.
+    double rests = 0;          // The age from which it holds still, but for vanishing at its end.
 };
 
 /// Its lifetime takes in its path and its strength's spring. An effect that springs to nothing ends there.

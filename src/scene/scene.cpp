@@ -138,18 +138,20 @@ double Scene::time_to_change() const {
     double least = for_ever;
     if (settings_.intensity == 0) return least;
     for (const Entry& entry : effects()) {
-        const auto [start, life, strength] = timing_of(entry.effect);
+        const auto [start, life, strength, rests] = timing_of(entry.effect);
         double age = time_ - start;
         if (settings_.loop) {
             if (life.settles <= life.stirs) continue;
             if (life.ends == for_ever) return 0;
             age = wrapped(age, life.stirs, *settings_.loop);
-            if (age >= life.ends) age -= *settings_.loop;  // It waits for its next lap.
         }
-        // It may hold still from its beginning until it stirs, and again from when it settles until its end.
-        if (age >= life.stirs && age < life.settles) return 0;
+        // It may hold still from its beginning until it stirs, and again from when it rests until its end.
+        if (age >= life.stirs && age < rests) return 0;
         for (const double turn : {life.begins, life.stirs, life.ends}) {
-            if (turn > age) least = std::min(least, turn - age);
+            // In a loop, one lap or another reaches each turn once a period.
+            const double wait =
+                settings_.loop ? *settings_.loop - wrapped(age - turn, 0, *settings_.loop) : turn - age;
+            if (wait > 0) least = std::min(least, wait);
         }
     }
     return least;

@@ -82,6 +82,25 @@ TEST(Scene, SaysHowLongAHostMaySleep) {
     EXPECT_EQ(looping.time_to_change(), 1.5);
 }
 
+TEST(Scene, AStillLensChangesOnlyWhenItComesAndGoes) {
+    const Bulge lens{.duration = 5};
+    EXPECT_EQ(scene_of({lens}, 1).time_to_change(), 4);
+    EXPECT_EQ(scene_of({lens}, 1).end_time(), 5);
+    EXPECT_EQ(scene_of({lens}, 1).settle_time(), 5);
+    EXPECT_EQ(scene_of({Bulge{.duration = 5, .fade = Fade::linear}}, 1).time_to_change(), 0);
+
+    Bulge growing = lens;
+    growing.strength.from = 0;
+    EXPECT_EQ(scene_of({growing}, 0.1).time_to_change(), 0);
+    EXPECT_EQ(scene_of({growing}, 4.5).time_to_change(), 0.5);
+
+    Scene overlapping = scene_of({lens}, 8.5);
+    ASSERT_TRUE(overlapping.set_settings({.loop = 4}));
+    EXPECT_EQ(overlapping.time_to_change(), 0.5);  // The last lap's lens goes.
+    ASSERT_TRUE(overlapping.seek(9));
+    EXPECT_EQ(overlapping.time_to_change(), 3);  // The next lap's comes.
+}
+
 TEST(Scene, KeepsItsOrderWhicheverEffectsAreRemoved) {
     std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
     Scene scene;

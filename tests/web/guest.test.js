@@ -152,6 +152,17 @@ pageTest(
   },
 );
 
+pageTest("a still lens with a duration is not drawn again, and goes at its end", cityImg, async (page) => {
+  await page.evaluate(async () => {
+    window.fx = await attach(document.querySelector("img"));
+    fx.emit({ type: "bulge", duration: 100 });
+  });
+  assertUnlike(await page.look("img"), city);
+  assert.equal(await activity(page), 0);
+  await page.evaluate(() => fx.advance(99.5 - fx.time));
+  await page.waitForSelector("canvas", { state: "detached" });
+});
+
 pageTest(
   "reduced motion leaves the picture still, unless the page says otherwise",
   cityImg,
