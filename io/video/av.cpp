@@ -39,6 +39,13 @@ std::string url_of(const Path& path, int descriptor) {
     return path == "-" ? "pipe:" + std::to_string(descriptor) : "file:" + path.string();
 }
 
+std::span<const std::uint8_t> side_data_of(const AVStream& stream, AVPacketSideDataType kind) {
+    for (const AVPacketSideData& data : side_data_of(stream)) {
+        if (data.type == kind) return {data.data, data.size};
+    }
+    return {};
+}
+
 void Complaints::start_listening() { av_log_set_callback(hear); }
 
 void Complaints::add(std::string text) {

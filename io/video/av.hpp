@@ -11,6 +11,7 @@ extern "C" {
 }
 
 #include "io/video.hpp"
+#include "io/video/versions.hpp"
 
 // Ownership and errors for FFmpeg's C objects.
 namespace flinch::io::video {
@@ -34,26 +35,12 @@ T* allocated(T* object) {
 inline Frame new_frame() { return Frame(allocated(av_frame_alloc())); }
 inline Packet new_packet() { return Packet(allocated(av_packet_alloc())); }
 
-/// FFmpeg 6 gave this field a new name, and 7 took the old one away.
-auto& duration_of(auto& frame) {
-    if constexpr (requires { frame.duration; }) {
-        return frame.duration;
-    } else {
-        return frame.pkt_duration;
-    }
-}
-
 inline std::span<AVStream*> streams_of(const AVFormatContext& file) {
     return {file.streams, file.nb_streams};
 }
 
-/// The entries of a list that ends in `end`. Empty for null.
-template <class T>
-std::span<const T> listed(const T* first, T end) {
-    std::size_t count = 0;
-    while (first != nullptr && first[count] != end) ++count;
-    return {first, count};
-}
+/// Empty if the stream has none of that kind.
+std::span<const std::uint8_t> side_data_of(const AVStream& stream, AVPacketSideDataType kind);
 
 /// A name that FFmpeg cannot take for a protocol. "-" is `descriptor`.
 std::string url_of(const Path& path, int descriptor);

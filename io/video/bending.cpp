@@ -38,7 +38,7 @@ bool moves_chroma(Turn turn, const Shape& shape) {
 Frame Bending::bend(Frame frame, double time, double duration) {
     const Shape shape = shape_of(*frame);
     const Layout layout = layout_of(shape.format);
-    const bool has_fields = frame->interlaced_frame != 0 && turn_ == Turn{} && !layout.is_rgb &&
+    const bool has_fields = is_interlaced(*frame) && turn_ == Turn{} && !layout.is_rgb &&
                             shape.size.height % (2 * layout.chroma_step.height) == 0;
     const double second_time = time + duration / 2;
     if (!(has_fields && bender_.seek(second_time)) && !bender_.seek(time)) return frame;
@@ -49,7 +49,7 @@ Frame Bending::bend(Frame frame, double time, double duration) {
     YuvFormat format = yuv_format_of(shape);
     format.frame = shown_;
     if (has_fields) {
-        const int first_field = frame->top_field_first != 0 ? 0 : 1;
+        const int first_field = is_top_first(*frame) ? 0 : 1;
         bender_.seek(time);
         bend_field(first_field, source, target, format);
         bender_.seek(second_time);
@@ -119,7 +119,7 @@ Frame Righter::upright(Frame frame) {
     copy_planes(turn_, planes_of(*frame), planes_of(*result));
     if (turn_.swaps && result->sample_aspect_ratio.num != 0)
         result->sample_aspect_ratio = av_inv_q(result->sample_aspect_ratio);
-    result->interlaced_frame = 0;
+    mark_progressive(*result);
     return to_shown_.convert(std::move(result), shown);
 }
 

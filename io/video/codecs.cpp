@@ -68,7 +68,7 @@ std::vector<AVPixelFormat> formats_of(const AVCodec& encoder, Container containe
     // Only Matroska has a place for VP8's and VP9's alpha.
     const bool drops_alpha = (encoder.id == AV_CODEC_ID_VP8 || encoder.id == AV_CODEC_ID_VP9) &&
                              (container == Container::mp4 || container == Container::mov);
-    for (const AVPixelFormat format : listed(encoder.pix_fmts, AV_PIX_FMT_NONE)) {
+    for (const AVPixelFormat format : abilities_of(encoder).pixel_formats) {
         const bool is_plain =
             (av_pix_fmt_desc_get(format)->flags & (AV_PIX_FMT_FLAG_HWACCEL | AV_PIX_FMT_FLAG_PAL)) == 0;
         if (is_plain && !(drops_alpha && layout_of(format).has_alpha)) formats.push_back(format);
@@ -159,8 +159,7 @@ std::string dynamic_hdr_of(const Source& source) {
     };
     std::string names;
     if (has(AV_FRAME_DATA_DOVI_RPU_BUFFER) ||
-        (source.stream != nullptr &&
-         av_stream_get_side_data(source.stream, AV_PKT_DATA_DOVI_CONF, nullptr) != nullptr))
+        (source.stream != nullptr && !side_data_of(*source.stream, AV_PKT_DATA_DOVI_CONF).empty()))
         names += " and Dolby Vision";
     if (has(AV_FRAME_DATA_DYNAMIC_HDR_PLUS)) names += " and HDR10+";
     if (has(AV_FRAME_DATA_DYNAMIC_HDR_VIVID)) names += " and HDR Vivid";
@@ -263,7 +262,7 @@ Encoding choose_encoding(const VideoOutput& output, const Source& source) {
     if (encoder->id == AV_CODEC_ID_H264 || encoder->id == AV_CODEC_ID_HEVC) {
         const auto [across, down] = layout.chroma_step;
         const Size even{FFALIGN(shape.size.width, across),
-                        FFALIGN(shape.size.height, source.first.interlaced_frame != 0 ? 2 * down : down)};
+                        FFALIGN(shape.size.height, is_interlaced(source.first) ? 2 * down : down)};
         if (shape.size != even)
             lose(fmt::format("needs a size that divides evenly, so the edge is repeated to make {}x{}",
                              even.width, even.height));
@@ -280,10 +279,8 @@ Encoding choose_encoding(const VideoOutput& output, const Source& source) {
 }
 
 std::span<const std::uint8_t> hdr_data(const Source& source, AVPacketSideDataType kind) {
-    std::size_t size = 0;
     if (source.stream != nullptr) {
-        if (const std::uint8_t* bytes = av_stream_get_side_data(source.stream, kind, &size))
-            return {bytes, size};
+        if (const auto bytes = side_data_of(*source.stream, kind); !bytes.empty()) return bytes;
     }
     const AVFrameSideData* const data = av_frame_get_side_data(
         &source.first, kind == AV_PKT_DATA_CONTENT_LIGHT_LEVEL ? AV_FRAME_DATA_CONTENT_LIGHT_LEVEL
@@ -311,10 +308,10 @@ Codec open_encoder(const VideoOutput& output, const Source& source, const Encodi
     encoder->framerate = source.rate;
     encoder->thread_count = 0;
     encoder->strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;  // For Motion JPEG at video range.
-    encoder->field_order = first.interlaced_frame == 0  ? AV_FIELD_PROGRESSIVE
-                           : first.top_field_first != 0 ? AV_FIELD_TB
-                                                        : AV_FIELD_BT;
-    if (first.interlaced_frame != 0) encoder->flags |= AV_CODEC_FLAG_INTERLACED_DCT;
+    encoder->field_order = !is_interlaced(first) ? AV_FIELD_PROGRESSIVE
+                           : is_top_first(first) ? AV_FIELD_TB
+                                                 : AV_FIELD_BT;
+    if (is_interlaced(first)) encoder->flags |= AV_CODEC_FLAG_INTERLACED_DCT;
     if (has_global_header) encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     setenv("SVT_LOG", "1", 0);  // That encoder prints a banner by itself.
 

@@ -108,8 +108,8 @@ void Reader::restart_decoder() {
 }
 
 void Reader::describe() {
-    turn_ = Turn::of_matrix(reinterpret_cast<const std::int32_t*>(
-        av_stream_get_side_data(&stream(), AV_PKT_DATA_DISPLAYMATRIX, nullptr)));
+    turn_ = Turn::of_matrix(
+        reinterpret_cast<const std::int32_t*>(side_data_of(stream(), AV_PKT_DATA_DISPLAYMATRIX).data()));
     const AVRational aspect = first_->sample_aspect_ratio;
     const double width = std::round(first_->width * (aspect.num > 0 ? av_q2d(aspect) : 1));
     if (width < 1 || width > limits::image_side || width * first_->height > limits::image_pixels)
@@ -127,7 +127,7 @@ void Reader::describe() {
     }
 
     const auto* const dolby = reinterpret_cast<const AVDOVIDecoderConfigurationRecord*>(
-        av_stream_get_side_data(&stream(), AV_PKT_DATA_DOVI_CONF, nullptr));
+        side_data_of(stream(), AV_PKT_DATA_DOVI_CONF).data());
     // Records of the other early profiles may be too short to say what they are compatible with.
     info_.needs_dolby_vision = dolby != nullptr && dolby->dv_bl_signal_compatibility_id == 0 &&
                                (dolby->dv_profile == 5 || dolby->dv_profile >= 10);

@@ -103,11 +103,12 @@ public:
     SoundTrack(const Reader& reader, const AVStream& from, Writer& writer)
         : ConvertedTrack(reader, from, writer,
                          writer.output().container == Container::webm ? "libopus" : "aac") {
-        const auto rates = listed(encoder_->codec->supported_samplerates, 0);
-        encoder_->sample_rate =
-            std::ranges::count(rates, decoder_->sample_rate) > 0 ? decoder_->sample_rate : 48'000;
+        const Abilities takes = abilities_of(*encoder_->codec);
+        encoder_->sample_rate = std::ranges::count(takes.sample_rates, decoder_->sample_rate) > 0
+                                    ? decoder_->sample_rate
+                                    : 48'000;
         encoder_->time_base = {1, encoder_->sample_rate};
-        encoder_->sample_fmt = encoder_->codec->sample_fmts[0];
+        encoder_->sample_fmt = takes.sample_formats.front();
         const int channels = decoder_->ch_layout.nb_channels;
         av_channel_layout_default(&encoder_->ch_layout, channels);
         if (encoder_->codec_id == AV_CODEC_ID_OPUS && (channels == 3 || channels == 4))  // Its own layouts.

@@ -21,6 +21,7 @@ AVFormatContext* new_file(Container container) {
 AVStream& new_stream(AVFormatContext& file, const AVCodecParameters& parameters, AVRational time_base) {
     AVStream& stream = *allocated(avformat_new_stream(&file, nullptr));
     if (avcodec_parameters_copy(stream.codecpar, &parameters) < 0) throw std::bad_alloc();
+    drop_side_data(*stream.codecpar);
     stream.codecpar->codec_tag = 0;  // It was the other container's.
     stream.time_base = time_base;
     stream.sample_aspect_ratio = parameters.sample_aspect_ratio;
@@ -29,8 +30,7 @@ AVStream& new_stream(AVFormatContext& file, const AVCodecParameters& parameters,
 
 void add_side_data(AVStream& stream, AVPacketSideDataType kind, std::span<const std::uint8_t> bytes) {
     if (!bytes.empty())
-        std::memcpy(allocated(av_stream_new_side_data(&stream, kind, bytes.size())), bytes.data(),
-                    bytes.size());
+        std::memcpy(allocated(new_side_data(stream, kind, bytes.size())), bytes.data(), bytes.size());
 }
 
 void remove_tags(AVDictionary*& tags, std::initializer_list<const char*> prefixes) {
@@ -66,7 +66,7 @@ Writer::Writer(const VideoOutput& output, const Source& source)
     working_.format = bendable(working_.format, aspect.num == 0 || aspect.num == aspect.den);
 
     Source timed = source;
-    if (output.container == Container::y4m || encoding_.encoder->supported_framerates != nullptr)
+    if (output.container == Container::y4m || abilities_of(*encoding_.encoder).has_fixed_frame_rates)
         timed.time_base = av_inv_q(source.rate);
     encoder_ = open_encoder(output, timed, encoding_, (file_->oformat->flags & AVFMT_GLOBALHEADER) != 0,
                             complaints_);
@@ -97,7 +97,7 @@ AVStream& Writer::add_stream(const AVCodecParameters& parameters, AVRational tim
     av_dict_copy(&stream.metadata, like->metadata, 0);
     remove_tags(stream.metadata, {"duration", "bps", "number_of_", "_statistics_", "alpha_mode"});
     if (like->codecpar != &parameters) remove_tags(stream.metadata, {"encoder", "vendor_id"});
-    for (const AVPacketSideData& data : std::span(like->side_data, like->nb_side_data)) {
+    for (const AVPacketSideData& data : side_data_of(*like)) {
         // The first two describe the old bit stream.
         const bool is_stale = data.type == AV_PKT_DATA_DOVI_CONF || data.type == AV_PKT_DATA_CPB_PROPERTIES ||
                               (data.type == AV_PKT_DATA_DISPLAYMATRIX && !holds_turn(output_.container));

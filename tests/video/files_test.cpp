@@ -114,8 +114,8 @@ TEST_F(VideoFiles, CodecDepthAndColourTagsAreKept) {
     for (const std::string clip :
          {"-pix_fmt yuvj420p -colorspace bt470bg -color_primaries bt470bg -color_trc gamma28 in.mp4",
           "-pix_fmt yuv422p -vf setfield=bff -flags +ildct in.mov",
-          "-pix_fmt yuv422p10le -c:v prores_ks -profile:v lt -colorspace bt709 -color_primaries bt709 "
-          "-color_trc bt709 in.mov",
+          "-pix_fmt yuv422p10le -c:v prores_ks -profile:v lt "
+          "-vf setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709 in.mov",
           "-pix_fmt yuv420p10le -cpu-used 8 -colorspace bt2020nc -color_primaries bt2020 -color_trc "
           "arib-std-b67 in.webm",
           "-pix_fmt yuv420p -c:v libaom-av1 -cpu-used 8 in.mp4"}) {
