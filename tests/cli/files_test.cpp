@@ -34,6 +34,15 @@ protected:
         for (const char* name : {"out.png", "out.gif", "out0.png", "out.mov", "out.glb", "out.exr"})
             write(name, "an earlier result");
     }
+
+    static std::string error_of_saving(const Scene& scene) {
+        try {
+            io::write_scene("wave.json", scene, ".");
+        } catch (const io::FileError& failure) {
+            return failure.what();
+        }
+        return {};
+    }
 };
 
 TEST_F(Files, ASceneFromWindowsWithAccentsSpacesAndCapitalsDrawsTheSame) {
@@ -107,19 +116,30 @@ TEST_F(Files, WritingOverTheInputIsRefusedWhereItWouldLosePartOfIt) {
     expect_failure("flinch render in.glb -o in.glb", 1, "would lose its nodes");
 }
 
-TEST_F(Files, ASceneThatCannotBeSavedKeepsItsOldText) {
+TEST_F(Files, ASceneInAReadOnlyFolderKeepsItsOldText) {
+    const Scene scene = io::read_scene("wave.json");
+    const std::string before = shell("ls -A; cat wave.json").out;
+    fs::permissions("wave.json", fs::perms::all);
+    fs::permissions(".", fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec);
+    constexpr uid_t nobody = 65'534;
+    const uid_t user = geteuid();
+    const uid_t writer = user == 0 ? nobody : user;  // Root may write anywhere.
+    ASSERT_EQ(setresuid(writer, writer, user), 0);
+    const std::string error = error_of_saving(scene);
+    ASSERT_EQ(setresuid(user, user, user), 0);
+    fs::permissions(".", fs::perms::owner_all);
+    EXPECT_EQ(error, "wave.json: cannot write to its folder: Permission denied");
+    EXPECT_EQ(shell("ls -A; cat wave.json").out, before);
+}
+
+TEST_F(Files, ASceneOnAFullDiskKeepsItsOldText) {
     const std::string before = shell("ls -A; cat wave.json").out;
     const Scene scene = io::read_scene("wave.json");
     rlimit usual{};
     getrlimit(RLIMIT_FSIZE, &usual);
     const rlimit full{100, usual.rlim_max};
     setrlimit(RLIMIT_FSIZE, &full);
-    std::string error;
-    try {
-        io::write_scene("wave.json", scene, ".");
-    } catch (const io::FileError& failure) {
-        error = failure.what();
-    }
+    const std::string error = error_of_saving(scene);
     setrlimit(RLIMIT_FSIZE, &usual);
     EXPECT_EQ(error, "wave.json: cannot write: File too large");
     EXPECT_EQ(shell("ls -A; cat wave.json").out, before);
