@@ -1,3 +1,5 @@
+#include <mutex>
+
 #include <fmt/core.h>
 #include <tiffio.h>
 
@@ -13,11 +15,18 @@ namespace {
 
 constexpr std::size_t most_file_bytes = std::size_t{4} << 30U;
 
+FileError damaged(const Path& path, std::string_view cause) {
+    return {path, fmt::format("the picture is damaged or cut off: {}", cause)};
+}
+
 /// Reads the header alone, so that an outsize picture is refused before it is decoded.
 VImage open(const Path& path, const std::string& bytes, int most_side) {
     if (bytes.empty()) throw FileError(path, "the file is empty");
     const char* const found = vips_foreign_find_load_buffer(bytes.data(), bytes.size());
     vips_error_clear();
+    // libvips knows a TIFF by its directory, which usually comes last.
+    if (found == nullptr && (bytes.starts_with("II*") || bytes.starts_with({"MM\0*", 4})))
+        throw damaged(path, "its header cannot be read");
     if (found == nullptr)
         throw FileError(path, "not a picture that Flinch can read; expected PNG, JPEG, WebP, TIFF or GIF");
 
@@ -116,10 +125,10 @@ Picture read_picture(const Path& path, bool keeps_inks, int most_side) {
 
 Picture decode_picture(const Path& path, const std::string& bytes, bool keeps_inks, int most_side) {
     start_vips();
-    const auto damaged = [&](std::string_view cause) {
-        return FileError(path, fmt::format("the picture is damaged or cut off: {}", cause));
-    };
-    if (is_cut_off_gif(bytes)) throw damaged("it ends in the middle of a frame");
+    // libvips has one error buffer for all threads, and some damage is told of nowhere else.
+    static std::mutex one_at_a_time;
+    const std::lock_guard lock(one_at_a_time);
+    if (is_cut_off_gif(bytes)) throw damaged(path, "it ends in the middle of a frame");
     try {
         take_vips_warnings();
         VImage image = to_renderable(path, decode(open(path, bytes, most_side)), keeps_inks);
@@ -127,7 +136,7 @@ Picture decode_picture(const Path& path, const std::string& bytes, bool keeps_in
         const std::string warnings = take_vips_warnings();
         if (const std::size_t at = warnings.find("Corrupt JPEG data"); at != std::string::npos) {
             const std::string line = warnings.substr(at, warnings.find('\n', at) - at);
-            if (line.find("extraneous") == std::string::npos) throw damaged(line);
+            if (line.find("extraneous") == std::string::npos) throw damaged(path, line);
         }
 
         const bool is_animated = vips_image_get_page_height(image.get_image()) < image.height();
@@ -140,7 +149,7 @@ Picture decode_picture(const Path& path, const std::string& bytes, bool keeps_in
         const std::string cause = cause_of(error);
         if (cause.find("supported") != std::string::npos)
             throw FileError(path, "this kind of picture cannot be read: " + cause);
-        throw damaged(cause.find("blocked") != std::string::npos ? "its header cannot be read" : cause);
+        throw damaged(path, cause.find("blocked") != std::string::npos ? "its header cannot be read" : cause);
     }
 }
 

@@ -179,7 +179,10 @@ std::string encode_picture(const Path& path, const Picture& model, const Encoder
         stream.rethrow();  // libvips can lose an error in the last rows.
     } catch (const vips::VError& error) {
         stream.rethrow();
-        throw FileError(path, "cannot encode: " + cause_of(error));
+        const std::string cause = cause_of(error);
+        if (cause.ends_with("save_buffer\" not found"))
+            throw FileError(path, "this libvips was built without a writer for the format; choose another");
+        throw FileError(path, "cannot encode: " + cause);
     }
     if (encoder.format == FileFormat::png) insert_png_chunks(bytes, png_chunks);
     return bytes;

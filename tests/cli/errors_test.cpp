@@ -1,3 +1,5 @@
+#include <future>
+
 #include "demo/backdrop.hpp"
 #include "demo/workloads.hpp"
 #include "io/picture.hpp"
@@ -50,6 +52,26 @@ TEST_F(Errors, AJpegWithAHoleIsRefused) {
     write("a.jpg", read("a.jpg").erase(3000, 4000));
     expect_failure("flinch render a.jpg -o out.png", 1,
                    "a.jpg: the picture is damaged or cut off: Corrupt JPEG data");
+}
+
+// As in an editor, where each thread has a plugin of its own that reads the scene's maps.
+TEST_F(Errors, DamageIsNotConfusedBetweenThreads) {
+    flinch("render in.png -o a.jpg");
+    constexpr int attempts = 300;
+    const auto refusals = [](const std::string& bytes) {
+        int count = 0;
+        for (int attempt = 0; attempt < attempts; ++attempt) {
+            try {
+                io::decode_picture("a.jpg", bytes);
+            } catch (const io::FileError&) {
+                ++count;
+            }
+        }
+        return count;
+    };
+    auto holed = std::async(std::launch::async, refusals, read("a.jpg").erase(3000, 4000));
+    EXPECT_EQ(refusals(read("a.jpg")), 0);
+    EXPECT_EQ(holed.get(), attempts);
 }
 
 TEST_F(Errors, WhatIsNotAPictureIsNamed) {
