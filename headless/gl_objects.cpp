@@ -1,5 +1,6 @@
 #include "headless/gl_objects.hpp"
 
+#include <algorithm>
 #include <array>
 #include <stdexcept>
 
@@ -43,9 +44,13 @@ RenderTexture::~RenderTexture() {
 void RenderTexture::upload(const ConstImageView& image) const {
     glBindTexture(GL_TEXTURE_2D, texture_);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, row_length_of(image));
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size_.width, size_.height, layout_of(image.format),
-                    type_of(image.format), image.pixels);
+    // FFmpeg's rows may run upwards, and GL has no negative row length.
+    const int rows = image.stride < 0 ? 1 : size_.height;
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, std::max(row_length_of(image), 0));
+    for (int y = 0; y < size_.height; y += rows) {
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, y, size_.width, rows, layout_of(image.format),
+                        type_of(image.format), image.at(0, y));
+    }
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }
 
@@ -64,7 +69,10 @@ void RenderTexture::bind() const {
 }
 
 Status check_gpu_memory() {
-    if (glGetError() != GL_OUT_OF_MEMORY) return {};
+    // A driver may hold several errors, and gives them in any order.
+    GLenum error = glGetError();
+    while (error != GL_NO_ERROR && error != GL_OUT_OF_MEMORY) error = glGetError();
+    if (error == GL_NO_ERROR) return {};
     return Error{ErrorCode::gl_failure, "the GPU is out of memory; use --backend cpu"};
 }
 

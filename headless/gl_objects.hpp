@@ -15,7 +15,8 @@ public:
     RenderTexture& operator=(const RenderTexture&) = delete;
     ~RenderTexture();
 
-    /// RGBA or grey, with whole pixels between rows. The image's top row is the texture's first.
+    /// RGBA or grey, with whole pixels between rows. The image's top row is the texture's first. Only
+    /// `upload` takes a negative stride.
     void upload(const ConstImageView& image) const;
     void download(const ImageView& image) const;
 
@@ -33,7 +34,7 @@ private:
     GLuint framebuffer_ = 0;
 };
 
-/// An error if the last one that GL met was a lack of memory.
+/// An error if GL has run out of memory since the last call.
 Status check_gpu_memory();
 
 /// Throws std::runtime_error with the compiler's log.

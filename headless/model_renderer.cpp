@@ -12,6 +12,7 @@ Status ModelRenderer::render(const Scene& scene, Surface& model, const ImageView
     if (auto status = renderer_.render_surface(scene, model, model.camera(scene, target.size)); !status)
         return status;
     canvas_->download(target);
+    if (auto status = check_gpu_memory(); !status) return status;
 
     // GL's rows run upwards, and its alpha is premultiplied.
     const auto [width, height] = target.size;

@@ -64,7 +64,8 @@ Result<Api> Api::load(const GlLoader& loader) {
         gl.is_software = gl.is_software || std::search(renderer.begin(), renderer.end(), name.begin(),
                                                        name.end()) != renderer.end();
     }
-    gl.most_texture_side = gl.integer(GL_MAX_TEXTURE_SIZE);
+    // A GPU may read larger textures than it can draw to.
+    gl.most_texture_side = std::min(gl.integer(GL_MAX_TEXTURE_SIZE), gl.integer(GL_MAX_RENDERBUFFER_SIZE));
     gl.row_shift = gl.most_texture_side >= 4096 ? 12 : 10;
     return gl;
 }

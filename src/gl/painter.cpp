@@ -123,6 +123,7 @@ void Painter::launch(const Variant& variant, const Target& target) const {
         const ComputeGuard guard(gl);
         gl.BindImageTexture(0, target.image, 0, GL_FALSE, 0, GL_WRITE_ONLY,
                             target.format.texture_format().internal);
+        gl.MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);  // Earlier draws may still be reading it.
         gl.DispatchCompute((size.width + 15) / 16, (size.height + 7) / 8, 1);
         gl.MemoryBarrier(GL_ALL_BARRIER_BITS);  // The host may use the target in any way.
         return;

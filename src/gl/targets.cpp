@@ -25,7 +25,8 @@ ColorFormat format_of_attachment(const Api& gl, GLenum binding, GLenum attachmen
                      parameter(GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE)},
             .is_float = type == GL_FLOAT,
             .is_srgb = parameter(GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB,
-            .is_integer = type == GL_INT || type == GL_UNSIGNED_INT};
+            .is_integer = type == GL_INT || type == GL_UNSIGNED_INT,
+            .is_signed = type == GL_SIGNED_NORMALIZED};
 }
 
 /// The first draw buffer, by the name that attachment queries and glReadBuffer both take.
@@ -75,7 +76,7 @@ TextureFormat ColorFormat::texture_format() const {
 const char* ColorFormat::image_qualifier() const {
     const auto is_all = [&](int each) { return bits == std::array{each, each, each, each}; };
     if (is_float) return is_all(16) ? "rgba16f" : is_all(32) ? "rgba32f" : nullptr;
-    return is_all(8) && !is_srgb ? "rgba8" : nullptr;
+    return is_all(8) && !is_srgb && !is_signed ? "rgba8" : nullptr;
 }
 
 Result<ColorFormat> format_of_framebuffer(const Api& gl) {

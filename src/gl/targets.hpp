@@ -10,6 +10,7 @@ struct ColorFormat {
     bool is_float = false;
     bool is_srgb = false;
     bool is_integer = false;
+    bool is_signed = false;  // Normalised from -1 to 1.
 
     /// A texture format that holds these pixels, and is the very same if they are a common kind.
     [[nodiscard]] TextureFormat texture_format() const;

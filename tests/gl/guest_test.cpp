@@ -223,6 +223,33 @@ TEST_P(GlGuest, SaysSoWhileTheContextIsLost) {
     EXPECT_TRUE(same_pixels(draw(test, pixels.view()).view(), expected.view()));
 }
 
+TEST_P(GlGuest, ComputeShadersWaitForEarlierReadsOfTheTarget) {
+    if (GetParam().path != GlPath::compute) return;
+    // Mesa runs commands in order whatever it is told, so this watches the calls.
+    static bool has_waited = false;
+    static int dispatches = 0;
+    const auto barrier = [](GLbitfield bits) {
+        has_waited = (bits & GL_SHADER_IMAGE_ACCESS_BARRIER_BIT) != 0;
+        glMemoryBarrier(bits);
+    };
+    const auto dispatch = [](GLuint x, GLuint y, GLuint z) {
+        EXPECT_TRUE(has_waited);
+        ++dispatches;
+        glDispatchCompute(x, y, z);
+    };
+    renderer = GlRenderer(
+        [&](const char* name) {
+            if (std::string_view(name) == "glMemoryBarrier") return reinterpret_cast<void*>(+barrier);
+            if (std::string_view(name) == "glDispatchCompute") return reinterpret_cast<void*>(+dispatch);
+            return find_function(name);
+        },
+        GlPath::compute);
+    has_waited = false;
+    dispatches = 0;
+    draw({}, pixels.view());  // With no ring to bin, the only dispatch is the one that draws.
+    EXPECT_EQ(dispatches, 1);
+}
+
 TEST_P(GlGuest, FreesAllThatItMade) {
     const auto objects = [] {
         int count = 0;

@@ -177,6 +177,37 @@ TEST_P(GlTargets, OtherDrawBuffersAreLeftAlone) {
     EXPECT_TRUE(matches_reference(test, pixels.view(), download(color).view(), filtered));
 }
 
+TEST_P(GlTargets, ASignedTargetIsNotWrittenAsAnUnsignedOne) {
+    if (GetParam().api == Api::gles) return;  // It cannot draw to one without an extension.
+    const RenderTexture source(frame);
+    const RenderTexture target(frame, GL_RGBA8_SNORM);
+    source.upload(filled(frame, rgba8, {255, 0, 255, 255}).view());
+    renderer.render_to(test.scene, source.texture(), target.texture()).value();
+    EXPECT_EQ(read_pixel(download(target, {.sample = Sample::f32}).view(), 5, 5), (Values{1, 0, 1, 1}));
+    EXPECT_FALSE(renderer.render_field(test.scene, target.texture()));
+}
+
+TEST_P(GlTargets, AFrameIsRefusedPastWhatTheGpuCanDrawTo) {
+    const auto get = [](GLenum name, GLint* values) {
+        glGetIntegerv(name, values);
+        if (name == GL_MAX_RENDERBUFFER_SIZE) *values = 2048;
+    };
+    GlRenderer modest([&](const char* name) {
+        return std::string_view(name) == "glGetIntegerv" ? reinterpret_cast<void*>(+get)
+                                                         : find_function(name);
+    });
+    const RenderTexture wide({2049, 1});
+    const Status status = modest.render_to(test.scene, wide.texture(), wide.texture());
+    ASSERT_FALSE(status);
+    EXPECT_EQ(status.error().message, "the frame is 2049x1, over this GPU's limit of 2048 pixels a side");
+}
+
+TEST_P(GlTargets, RowsThatRunUpwardsAreUploaded) {
+    const RenderTexture surface(frame);
+    surface.upload(flipped(pixels.view()));
+    EXPECT_TRUE(same_pixels(download(surface).view(), flipped(pixels.view())));
+}
+
 TEST_P(GlTargets, MistakesGetClearErrors) {
     const RenderTexture small({8, 8});
     const RenderTexture integers(frame, GL_RGBA8UI);
