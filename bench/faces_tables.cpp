@@ -34,7 +34,7 @@ flinch_image c_image(const ConstImageView& image) {
             image.size.height,
             image.stride,
             image.format.has_alpha() ? FLINCH_RGBA : FLINCH_RGB,
-            FLINCH_U8,
+            static_cast<int>(image.format.sample),
             0};
 }
 
