@@ -79,7 +79,7 @@ struct BlockRange {
 /// nearby, in order.
 void sum_field(const Field& field, std::span<const Ring* const> rings, const Grid& grid, Strip& strip);
 
-/// The rings have one mask, which the strip holds, or none.
+/// The rings have one mask, which the strip holds, or none. None is a decal.
 void add_rings(const Field& field, std::span<const Ring* const> rings, const Grid& grid, Strip& strip);
 
 enum class Deposit : std::uint8_t { add, replace, replace_x };
@@ -122,6 +122,9 @@ struct Video {
     std::array<Grid, 3> grids;
     std::array<std::array<float, 4>, 3> to_rgb;  // From the three stored values and 1, to 0..white.
     std::array<std::array<float, 3>, 3> from_rgb;
+    bool joins_chroma;  // If so, the second plane has the third as its second channel.
+
+    [[nodiscard]] bool has_alpha() const { return planes[0].image.format.has_alpha(); }
 };
 
 /// One image to draw.

@@ -53,7 +53,7 @@ public:
     /// The same row of 8-bit colour, as it lies in memory: a lane's four pixels in each 128 bits, for every
     /// fourth lane from `first`.
     [[nodiscard]] HWY_INLINE Words packed_row(int index, int first) const {
-        return load_every_fourth<4, 1>(base_ + index * stride_, &places_[first]);
+        return load_parts<4, 1, 4>(base_ + index * stride_, &places_[first]);
     }
 #endif
 
@@ -61,16 +61,38 @@ private:
     static constexpr int pixels_read = (4 * row_words + Pixel::bytes - 1) / Pixel::bytes;
 
     /// At the picture's border, the patches are put together one by one.
-    HWY_NOINLINE void copy(const Reader& source, Ints x, Ints y) {
-        alignas(64) std::array<std::int32_t, lanes> tops;
-        hn::Store(x, di, places_.data());
-        hn::Store(y, di, tops.data());
+    HWY_NOINLINE void copy(const Reader source, Ints x, Ints y) {
+        alignas(64) std::array<std::array<std::int32_t, lanes>, 4> columns;
+        alignas(64) std::array<std::array<std::int32_t, lanes>, 4> rows;
+        for (int i = 0; i < 4; ++i) {
+            hn::Store(source.resolve(hn::ConvertTo(df, x) + splat(i), source.size.width), di,
+                      columns[i].data());
+            hn::Store(source.resolve(hn::ConvertTo(df, y) + splat(i), source.size.height), di,
+                      rows[i].data());
+        }
+        constexpr int row_bytes = 4 * row_words;
         base_ = copies_.data();
-        stride_ = 4 * row_words;
+        stride_ = row_bytes;
+        hn::Store(to_ints(lane_numbers() * splat(4 * row_bytes)), di, places_.data());
+
+        const auto nothing = source.blank_pixel<Pixel>();
+        std::byte* to = copies_.data();
         for (int lane = 0; lane < lanes; ++lane) {
-            const int left = std::exchange(places_[lane], lane * 16 * row_words);
-            for (int i = 0; i < 4; ++i)
-                source.copy<Pixel, 4>(left, tops[lane] + i, &copies_[places_[lane] + i * stride_]);
+            const std::array at{columns[0][lane], columns[1][lane], columns[2][lane], columns[3][lane]};
+            const bool is_run = at[0] >= 0 && at[3] - at[0] == 3;
+            for (int row = 0; row < 4; ++row, to += row_bytes) {
+                const int top = rows[row][lane];
+                if (is_run && top >= 0) {
+                    std::memcpy(to, source.at<Pixel>(at[0], top), 4 * Pixel::bytes);
+                    continue;
+                }
+#pragma GCC unroll 4
+                for (int i = 0; i < 4; ++i) {
+                    const void* from = (at[i] | top) < 0 ? static_cast<const void*>(nothing.data())
+                                                         : source.at<Pixel>(at[i], top);
+                    std::memcpy(to + i * Pixel::bytes, from, Pixel::bytes);
+                }
+            }
         }
     }
 

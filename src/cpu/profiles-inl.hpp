@@ -41,12 +41,14 @@ HWY_INLINE Floats power_of_two(Floats x) {
 
 struct Smooth {
     static constexpr double scale = 1 / smooth_peak;
+    static Smooth of(const Ring&) { return {}; }
     HWY_INLINE Floats operator()(Floats u, Floats window) const { return u * (window * window); }
 };
 
 /// A minimax fit, within 4e-6.
 struct Sine {
     static constexpr double scale = 1;
+    static Sine of(const Ring&) { return {}; }
     HWY_INLINE Floats operator()(Floats u, Floats window) const {
         return u * (window * window) * polynomial(window, 1.96517774, 1.48027788, 0.40442362, 0.08189321);
     }
@@ -55,6 +57,7 @@ struct Sine {
 /// A minimax fit in sqrt|u|, within 1.2e-4.
 struct Classic {
     static constexpr double scale = 1;
+    static Classic of(const Ring&) { return {}; }
     HWY_INLINE Floats operator()(Floats u, Floats) const {
         const Floats root = hn::Sqrt(hn::Min(hn::Abs(u), splat(1)));
         return u * (splat(1) - root) *
@@ -67,6 +70,7 @@ struct Drawn {
     const float* knots;
     int segments;
 
+    static Drawn of(const Ring& ring) { return {ring.table->knots.data(), ring.table->segments()}; }
     HWY_INLINE Floats operator()(Floats u, Floats) const {
         const Floats middle = splat(segments / 2.0);
         const Floats position = clamp(hn::MulAdd(u, middle, middle), splat(0), splat(segments));
@@ -80,6 +84,7 @@ struct Train {
     static constexpr double scale = 1;
     Crests crests;
 
+    static Train of(const Ring& ring) { return {ring.train}; }
     HWY_INLINE Floats operator()(Floats u, Floats) const {
         const Floats behind = splat(1) - u;
         const Floats wave = sine_of(hn::MulAdd(behind, splat(crests.frequency), splat(crests.phase)));
@@ -90,15 +95,16 @@ struct Train {
     }
 };
 
-/// Calls `use` with the ring's profile. A twist has none.
+/// Calls `use` with the ring's profile. A twist or a decal has none.
 HWY_INLINE void with_profile(const Ring& ring, auto use) {
     switch (ring.shape) {
         case Ring::smooth: return use(Smooth{});
         case Ring::classic: return use(Classic{});
         case Ring::sine: return use(Sine{});
-        case Ring::drawn: return use(Drawn{ring.table->knots.data(), ring.table->segments()});
-        case Ring::crests: return use(Train{ring.train});
-        case Ring::twist: break;
+        case Ring::drawn: return use(Drawn::of(ring));
+        case Ring::crests: return use(Train::of(ring));
+        case Ring::twist:
+        case Ring::decal: break;
     }
 }
 

@@ -72,6 +72,8 @@ HWY_INLINE Ints to_ints(Floats value) {
     return hn::BitCast(di, value + splat(rounding_bias)) - hn::BitCast(di, splat(rounding_bias));
 }
 
+HWY_INLINE void accumulate(float* sum, Floats value) { hn::Store(hn::Load(df, sum) + value, df, sum); }
+
 HWY_INLINE void accumulate(float* sum, Floats value, Floats gain) {
     hn::Store(hn::MulAdd(value, gain, hn::Load(df, sum)), df, sum);
 }
@@ -88,10 +90,10 @@ HWY_INLINE Floats twice_reciprocal_sqrt(Floats x) {
 }
 
 #if HWY_TARGET != HWY_SCALAR
-/// In each of `parts` times 128 bits, the two or four words at a place. Each part takes its place four after
-/// the last.
-template <int count, std::ptrdiff_t unit, std::size_t parts = lanes / 4>
-HWY_INLINE auto load_every_fourth(const std::byte* base, const std::int32_t* places) {
+/// In each of `parts` times 128 bits, the two or four words at a place. Each part takes the place `step`
+/// after the last.
+template <int count, std::ptrdiff_t unit, int step, std::size_t parts = lanes / 4>
+HWY_INLINE auto load_parts(const std::byte* base, const std::int32_t* places) {
     constexpr hn::CappedTag<std::uint32_t, 4 * parts> d;
     [[maybe_unused]] const auto load = [&](int i) FLINCH_INLINE {
         const std::byte* const from = base + places[i] * unit;
@@ -108,10 +110,10 @@ HWY_INLINE auto load_every_fourth(const std::byte* base, const std::int32_t* pla
     if constexpr (parts == 1) {
         return load(0);
     } else if constexpr (parts == 2 && count == 2) {
-        return hn::ConcatUpperLower(d, load(4), load(0));  // A blend, which costs least.
+        return hn::ConcatUpperLower(d, load(step), load(0));  // A blend, which costs least.
     } else {
-        return hn::Combine(d, load_every_fourth<count, unit, parts / 2>(base, places + 2 * parts),
-                           load_every_fourth<count, unit, parts / 2>(base, places));
+        return hn::Combine(d, load_parts<count, unit, step, parts / 2>(base, places + step * parts / 2),
+                           load_parts<count, unit, step, parts / 2>(base, places));
     }
 }
 #endif
@@ -126,7 +128,7 @@ HWY_INLINE void load_words(const std::byte* base, const std::int32_t* places, Wo
     constexpr int at_once = std::min(count, 4);
     std::array<Words, 4> loaded;
 #pragma GCC unroll 4
-    for (int lane = 0; lane < 4; ++lane) loaded[lane] = load_every_fourth<at_once, unit>(base, places + lane);
+    for (int lane = 0; lane < 4; ++lane) loaded[lane] = load_parts<at_once, unit, 4>(base, places + lane);
     const auto weave = [](Words a, Words b, Words* pair) FLINCH_INLINE {
         pair[0] = hn::InterleaveLower(du, a, b);
         pair[1] = hn::InterleaveUpper(du, a, b);

@@ -23,14 +23,25 @@ public:
 
     /// The blocks that it may cover.
     [[nodiscard]] BlockRange range() const {
-        BlockRange range{0, blocks_};
-        const auto misses = [&](int block) { return extreme(block, true) <= 0; };
-        while (range.first < range.last && misses(range.first)) ++range.first;
-        while (range.first < range.last && misses(range.last - 1)) --range.last;
-        return range;
+        double first = 0;
+        double last = blocks_;
+        for (const Slab& slab : slabs_) {
+            const auto [ahead, behind] = depths(slab, 0, 1);
+            // Each block is this much deeper than the last, and is never quite level with it.
+            const double rise = slab.normal.x * step_.x * block_width;
+            const double run = 1 / std::copysign(std::max(std::abs(rise), 1e-30), rise);
+            first = std::max(first, std::floor((run > 0 ? -ahead : behind) * run) + 1);
+            last = std::min(last, std::ceil((run > 0 ? behind : -ahead) * run));
+        }
+        return first < last ? BlockRange{static_cast<int>(first), static_cast<int>(last)} : BlockRange{};
     }
 
-    [[nodiscard]] bool cuts(int block) const { return extreme(block, false) < 1; }
+    [[nodiscard]] bool cuts(int block) const {
+        return std::any_of(slabs_.begin(), slabs_.end(), [&](const Slab& slab) {
+            const auto [ahead, behind] = depths(slab, block, -1);
+            return std::min(ahead, behind) < 1;
+        });
+    }
 
     [[nodiscard]] HWY_INLINE Floats coverage(int block, int pixel) const {
         const auto [row, column] = row_and_column(pixel);
@@ -51,17 +62,13 @@ private:
         return corner_ + Vec2{column, row} * step_;
     }
 
-    /// A bound, from above or from below, on how far a block's samples are inside the nearest edge.
-    [[nodiscard]] double extreme(int block, bool from_above) const {
+    /// How far a block's samples are inside each of a slab's edges: at most for a `side` of 1, and at least
+    /// for -1.
+    [[nodiscard]] std::array<double, 2> depths(const Slab& slab, int block, double side) const {
         constexpr Vec2 half{(block_width - 1) / 2.0, (block_height - 1) / 2.0};
-        double least = INFINITY;
-        for (const Slab& slab : slabs_) {
-            const double depth = dot(slab.normal, position(block * block_width + half.x, half.y));
-            const double spread = dot({std::abs(slab.normal.x), std::abs(slab.normal.y)}, half * step_);
-            least = std::min(least, std::min(slab.from_first + depth, slab.from_second - depth) +
-                                        (from_above ? spread : -spread));
-        }
-        return least;
+        const double depth = dot(slab.normal, position(block * block_width + half.x, half.y));
+        const double spread = side * dot({std::abs(slab.normal.x), std::abs(slab.normal.y)}, half * step_);
+        return {slab.from_first + depth + spread, slab.from_second - depth + spread};
     }
 
     std::span<const Slab> slabs_;
@@ -183,14 +190,15 @@ void apply_overall_mask(Strip& strip) {
 }  // namespace
 
 void sum_field(const Field& field, std::span<const Ring* const> rings, const Grid& grid, Strip& strip) {
-    BlockRange open{0, field.maps.empty() && rings.empty() ? 0 : strip.blocks};
+    const std::span maps = field.wide_maps();
+    BlockRange open{0, maps.empty() && rings.empty() ? 0 : strip.blocks};
     strip.weights.mask = strip.overall.mask = no_mask;
     if (open.last > 0 && field.overall_mask != no_mask) {
         hold_mask(field, field.overall_mask, grid, strip, strip.overall);
         trim(open, strip.overall.is_open);
     }
     const bool is_lit = grid.has_color && field.is_lit();
-    const bool overwrites = !field.maps.empty() && is_plain(field, field.maps[0], is_lit);
+    const bool overwrites = !maps.empty() && is_plain(field, maps[0], is_lit);
     if (strip.is_moved != Strip::Flags{}) {
         for (int block = 0; block < Strip::max_blocks; ++block) {
             if (strip.is_moved[block])
@@ -200,9 +208,9 @@ void sum_field(const Field& field, std::span<const Ring* const> rings, const Gri
     strip.is_lit = is_lit;
     if (open.first == open.last) return;
 
-    for (const MapLayer& map : field.maps) {
+    for (const MapLayer& map : maps) {
         if (is_plain(field, map, is_lit)) {
-            cpu::read_map(map, grid, strip, open, &map == field.maps.data() ? Deposit::replace : Deposit::add,
+            cpu::read_map(map, grid, strip, open, &map == maps.data() ? Deposit::replace : Deposit::add,
                           strip.offsets);
             std::fill(strip.is_moved.begin() + open.first, strip.is_moved.begin() + open.last, true);
         } else {
@@ -210,12 +218,18 @@ void sum_field(const Field& field, std::span<const Ring* const> rings, const Gri
         }
     }
     while (!rings.empty()) {
+        if (rings[0]->shape == Ring::decal) {
+            add_weighed(field, field.maps[rings[0]->map], grid, strip);
+            rings = rings.subspan(1);
+            continue;
+        }
         const int mask = rings[0]->mask;
-        const auto end = field.masks.empty()
-                             ? rings.end()
-                             : std::find_if(rings.begin(), rings.end(),
-                                            [&](const Ring* ring) { return ring->mask != mask; });
-        const auto count = static_cast<std::size_t>(end - rings.begin());
+        const auto differs = [&](const Ring* ring) {
+            return ring->mask != mask || ring->shape == Ring::decal;
+        };
+        const bool are_alike = field.masks.empty() && field.decals == 0;
+        const auto count = static_cast<std::size_t>(
+            (are_alike ? rings.end() : std::find_if(rings.begin(), rings.end(), differs)) - rings.begin());
         hold_mask(field, mask, grid, strip, strip.weights);
         cpu::add_rings(field, rings.first(count), grid, strip);
         rings = rings.subspan(count);

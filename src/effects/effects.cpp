@@ -58,6 +58,7 @@ void evaluate(std::span<const Scene> scenes, Size frame, const View& view, Field
         for (const Scene::Entry& entry : scene.effects())
             draw_at(entry.effect, scene.time(), scene.settings(), stage, field);
     }
+    field.make_decals();
 
     const Stage stage(settings, frame, view);
     if (settings.mask && !field.empty()) field.overall_mask = field.add(stage.stencil(*settings.mask));

@@ -99,8 +99,12 @@ MapLayer Stage::layer(const std::shared_ptr<const Texels>& texels, const Placeme
         const double pixels = 1 / std::sqrt(dot(gradient, gradient));
         return Slab{gradient * pixels, start * pixels + 0.5, (length - start) * pixels + 0.5};
     };
-    if (place.confines)
-        layer.window = {slab(across, corner.x, place.size.x), slab(down, corner.y, place.size.y)};
+    if (!place.confines) return layer;
+    layer.window = {slab(across, corner.x, place.size.x), slab(down, corner.y, place.size.y)};
+    layer.center = project(view_, rotation_, place.center) * axis_scale_;
+    // Its soft edges reach half a pixel further, even along the axis that is scaled least.
+    const Vec2 half = place.size * 0.5 + Vec2{1, 1} * (1 / std::min(scale.x, scale.y));
+    layer.reach = std::sqrt(dot(half, half)) * std::max(scale.x, scale.y);
     return layer;
 }
 

@@ -18,7 +18,8 @@ double steepness_of(const Ring& ring) {
         case Ring::sine: return 4;
         case Ring::drawn: return ring.table->steepness;
         case Ring::crests: return 7 * ring.train.frequency + ring.train.decay;
-        case Ring::twist: break;
+        case Ring::twist:
+        case Ring::decal: break;
     }
     return 0;  // Its radius is 0, so nothing cancels.
 }
@@ -54,6 +55,7 @@ void Field::reset(Size new_frame, const Settings& settings) {
     filter = settings.filter;
     rings.clear();
     maps.clear();
+    decals = 0;
     masks.clear();
     overall_mask = no_mask;
     light = {};
@@ -106,6 +108,25 @@ int Field::add(const Stencil& mask) {
     const auto index = static_cast<int>(std::find(recent, masks.end(), mask) - masks.begin());
     if (index == std::ssize(masks)) masks.push_back(mask);
     return index;
+}
+
+void Field::make_decals() {
+    if (maps.size() <= 2) return;
+    for (std::size_t i = maps.size(); i-- > 0;) {
+        const MapLayer& map = maps[i];
+        const bool is_masked = map.mask != no_mask && !masks[map.mask].inverts;
+        const MapLayer& bound =
+            is_masked && masks[map.mask].levels.reach < map.reach ? masks[map.mask].levels : map;
+        if (bound.reach >= frame.width + frame.height) continue;
+        const std::size_t place = maps.size() - ++decals;
+        const Ring decal{.center = bound.center,
+                         .half_width = bound.reach,
+                         .shape = Ring::decal,
+                         .mask = map.mask,
+                         .map = static_cast<int>(place)};
+        rings.emplace_back(decal);
+        std::swap(maps[i], maps[place]);
+    }
 }
 
 void Field::group_by_mask() {

@@ -19,7 +19,8 @@ void append(std::vector<Float4>& entries, std::initializer_list<Float4> more) {
 }  // namespace
 
 /// `look` is a map's relief, or whether a mask inverts.
-void FrameData::add_map(const MapLayer& map, float look, const Grid& samples, const MapPool& pool) {
+void FrameData::put_map(std::size_t place, const MapLayer& map, float look, const Grid& samples,
+                        const MapPool& pool) {
     const bool has_extras = map.window || map.mask != no_mask;
     const std::size_t extras = has_extras ? table.size() : 0;
     if (has_extras) {
@@ -46,10 +47,13 @@ void FrameData::add_map(const MapLayer& map, float look, const Grid& samples, co
     const auto matrix = [](const Matrix2& m) {
         return floats(m.x_axis.x, m.x_axis.y, m.y_axis.x, m.y_axis.y);
     };
-    append(maps,
-           {matrix(rough), matrix(rest), floats(whole.x, whole.y, origin.x - whole.x, origin.y - whole.y),
-            matrix(map.gain), floats(size.width, size.height, start[0], start[1]),
-            floats(map.neutral, map.repeats, look, extras)});
+    Float4* const entries = &table[maps_start + 6 * place];
+    entries[0] = matrix(rough);
+    entries[1] = matrix(rest);
+    entries[2] = floats(whole.x, whole.y, origin.x - whole.x, origin.y - whole.y);
+    entries[3] = matrix(map.gain);
+    entries[4] = floats(size.width, size.height, start[0], start[1]);
+    entries[5] = floats(map.neutral, map.repeats, look, extras);
 }
 
 /// The profile's code or, negated, where that and the ring's extras are.
@@ -77,8 +81,9 @@ void FrameData::pack(const Field& field, const Grid& samples, const MapPool& poo
     const Vec2 first = samples.position(0, 0);
     grid = floats(first.x, first.y, samples.step.x, samples.step.y);
 
-    const auto count = [](std::size_t layers, std::size_t most) {
-        return layers <= most ? static_cast<int>(layers) : Content::any_number;
+    const std::size_t layers = field.masks.size() + field.maps.size();
+    const auto count = [](std::size_t found, std::size_t most) {
+        return found <= most ? static_cast<int>(found) : Content::any_number;
     };
     content = {.has_rings = !field.rings.empty(),
                .has_detail = false,
@@ -90,9 +95,11 @@ void FrameData::pack(const Field& field, const Grid& samples, const MapPool& poo
                .has_tint = field.has_tint,
                .has_glow = field.has_glow,
                .has_windows = false,
-               .maps = count(field.maps.size(), 2),
+               .has_decals = field.decals > 0 || layers > uniform_maps,
+               .maps = count(field.wide_maps().size(), 2),
                .masks = count(field.masks.size(), 1)};
-    start_table(3 * std::max<std::size_t>(field.rings.size(), 1));
+    maps_start = 3 * std::max<std::size_t>(field.rings.size(), 1);
+    start_table(maps_start + 6 * layers);
     std::size_t next = 0;
     for (const Ring& ring : field.rings) {
         const auto origin_along = [&](double center, double length) {
@@ -106,13 +113,15 @@ void FrameData::pack(const Field& field, const Grid& samples, const MapPool& poo
         const auto tint = samples.has_color ? ring.tint : std::array<float, 3>{};
         const float code = ring_code(ring, samples);
         table[next++] = floats(origin.x, origin.y, unit, radius);
-        table[next++] = floats(ring.amplitude, tint[0], tint[1], tint[2]);
+        table[next++] = floats(
+            ring.shape == Ring::decal ? static_cast<float>(field.masks.size() + ring.map) : ring.amplitude,
+            tint[0], tint[1], tint[2]);
         table[next++] = floats(away.x, away.y, dot(away, away) - radius * radius, code);
     }
 
-    maps.clear();
-    for (const Stencil& mask : field.masks) add_map(mask.levels, mask.inverts ? 1 : 0, samples, pool);
-    for (const MapLayer& map : field.maps) add_map(map, map.relief, samples, pool);
+    next = 0;
+    for (const Stencil& mask : field.masks) put_map(next++, mask.levels, mask.inverts ? 1 : 0, samples, pool);
+    for (const MapLayer& map : field.maps) put_map(next++, map, map.relief, samples, pool);
 }
 
 void FrameData::start_table(std::size_t entries) {
@@ -123,7 +132,7 @@ void FrameData::start_table(std::size_t entries) {
 /// A drawn profile's knots are added once, however many rings share them. They come after at least
 /// three entries, so their place is never mistaken for a named shape.
 float FrameData::profile_code(const Ring& ring) {
-    if (ring.shape == Ring::twist) return -1;
+    if (ring.shape >= Ring::twist) return ring.shape == Ring::twist ? -1 : -2;
     if (ring.shape == Ring::crests) {
         const auto& [phase, frequency, decay, sharpness, center_u] = ring.train;
         append(table, {floats(phase, frequency, -decay, sharpness), floats(center_u, 0, 0, 0)});

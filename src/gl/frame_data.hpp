@@ -19,8 +19,9 @@ struct FrameData {
     /// Up to here a float can say where an entry is. Packing stops just past it.
     static constexpr std::size_t most_entries = 1 << 24;
 
-    std::vector<Float4> table;  // Three for each ring, then what only some rings and maps have.
-    std::vector<Float4> maps;   // Six for each mask, and then each map.
+    /// Three for each ring, six for each mask and then each map, and then what only some of those have.
+    std::vector<Float4> table;
+    std::size_t maps_start = 0;
     Float4 grid{};
     Content content;  // The least that serves.
 
@@ -32,7 +33,8 @@ struct FrameData {
 
 private:
     float ring_code(const Ring& ring, const Grid& samples);
-    void add_map(const MapLayer& map, float look, const Grid& samples, const MapPool& pool);
+    void put_map(std::size_t place, const MapLayer& map, float look, const Grid& samples,
+                 const MapPool& pool);
 
     std::map<const Profile::Table*, std::size_t> knot_starts_;
 };

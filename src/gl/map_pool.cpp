@@ -6,11 +6,12 @@ namespace flinch::gl {
 
 Status MapPool::hold(Maps maps) {
     std::erase_if(residents_, [](const Resident& resident) { return resident.texels.expired(); });
-    std::size_t kept = place(maps);
+    std::size_t uploaded = used_;
+    place(maps);
     if (used_ > texels_.capacity()) {
         residents_.clear();
-        used_ = 0;
-        kept = place(maps);
+        uploaded = used_ = 0;
+        place(maps);
     }
     if (used_ > gl_.array_capacity()) {
         residents_.clear();
@@ -18,24 +19,26 @@ Status MapPool::hold(Maps maps) {
                      {gl_.array_capacity()});
     }
     texels_.reserve(used_);
-    for (const Resident& resident : std::span(residents_).subspan(kept)) upload(resident);
+    for (const Resident& resident : residents_) {
+        if (resident.start >= uploaded) upload(resident);
+    }
     return {};
 }
 
-const MapPool::Resident* MapPool::find(const std::shared_ptr<const Texels>& map) const {
-    const auto found = std::find_if(residents_.begin(), residents_.end(),
-                                    [&](const Resident& r) { return r.texels.lock() == map; });
-    return found != residents_.end() ? &*found : nullptr;
+std::size_t MapPool::find(const std::shared_ptr<const Texels>& map) const {
+    const auto is_before = [&](const Resident& resident) { return resident.texels.owner_before(map); };
+    return std::partition_point(residents_.begin(), residents_.end(), is_before) - residents_.begin();
 }
 
-std::size_t MapPool::place(Maps maps) {
-    const std::size_t before = residents_.size();
+void MapPool::place(Maps maps) {
     for (const auto* map : maps) {
-        if (find(*map) != nullptr) continue;
+        const std::size_t found = find(*map);
+        if (found < residents_.size() && !map->owner_before(residents_[found].texels)) continue;
         residents_.push_back({*map, used_});
+        for (std::size_t i = residents_.size() - 1; i > found; --i)  // Far less code than `insert`.
+            std::swap(residents_[i], residents_[i - 1]);
         used_ += static_cast<std::size_t>((*map)->size.width) * (*map)->size.height;
     }
-    return before;
 }
 
 void MapPool::upload(const Resident& resident) const {

@@ -22,7 +22,7 @@ public:
 
     /// Where a map that is held starts.
     [[nodiscard]] std::size_t start_of(const std::shared_ptr<const Texels>& map) const {
-        return find(map)->start;
+        return residents_[find(map)].start;
     }
 
     /// The same as a column and a row, which floats hold exactly.
@@ -36,15 +36,16 @@ private:
         std::size_t start;
     };
 
-    [[nodiscard]] const Resident* find(const std::shared_ptr<const Texels>& map) const;
+    /// Where the map is, or would go.
+    [[nodiscard]] std::size_t find(const std::shared_ptr<const Texels>& map) const;
 
-    /// Gives a place to each map that has none. Returns how many had one already.
-    std::size_t place(Maps maps);
+    /// Gives a place to each map that has none.
+    void place(Maps maps);
     void upload(const Resident& resident) const;
 
     const Api& gl_;
     ArrayTexture texels_;
-    std::vector<Resident> residents_;
+    std::vector<Resident> residents_;  // In order of their owners.
     std::size_t used_ = 0;
 };
 

@@ -30,8 +30,11 @@ Status Painter::paint(const Field& field, const Grid& grid, const Source* source
     const auto is_bottom_up = [](Origin origin) { return origin == Origin::bottom_left ? 1 : 0; };
     program->set("grid", {&shared_.data.grid, 1});
     program->set("tiling", tiling->tiles.width, tiling->shift);
-    program->set("maps", shared_.data.maps);
-    program->set("layers", static_cast<int>(field.masks.size()), static_cast<int>(field.maps.size()),
+    const std::size_t uniforms =
+        6 * std::min<std::size_t>(field.masks.size() + field.maps.size(), uniform_maps);
+    program->set("maps", {shared_.data.table.data() + shared_.data.maps_start, uniforms});
+    program->set("maps_start", static_cast<int>(shared_.data.maps_start));
+    program->set("layers", static_cast<int>(field.masks.size()), static_cast<int>(field.wide_maps().size()),
                  field.overall_mask);
     program->set("light", static_cast<float>(field.light.x), static_cast<float>(field.light.y));
     program->set("dispersion", static_cast<float>(field.dispersion));
@@ -57,7 +60,7 @@ Status Painter::upload(const Field& field, const Grid& grid) {
         return error(ErrorCode::over_limit, "{} maps and masks are live, over OpenGL's limit of {}",
                      {count, most_maps});
     }
-    std::array<const std::shared_ptr<const Texels>*, most_maps> texels{};
+    std::array<const std::shared_ptr<const Texels>*, most_maps> texels;
     std::size_t next = 0;
     for (const Stencil& mask : field.masks) texels[next++] = mask.levels.texels;
     for (const MapLayer& map : field.maps) texels[next++] = map.texels;
@@ -104,7 +107,7 @@ Variant Painter::variant_for(const Field& field, const Grid& grid, const Source*
     if (gl.is_software) {
         variant.content = needed;
         variant.content.is_dense = field.rings.size() > 4 * most_rings_in_software_loop;
-    } else if (!needed.has_extras && !needed.has_windows && needed.masks == 0) {
+    } else if (!needed.has_extras && !needed.has_windows && !needed.has_decals && needed.masks == 0) {
         variant.content = Content::basic();
     }
     return variant;

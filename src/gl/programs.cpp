@@ -13,7 +13,7 @@ std::string preamble(const Api& gl, const Variant& variant) {
     const auto whole = [](auto value) { return static_cast<int>(value); };
     const std::initializer_list<std::pair<const char*, int>> numbers{
         {"ROW_SHIFT", gl.row_shift},
-        {"MOST_MAPS", most_maps},
+        {"UNIFORM_MAPS", uniform_maps},
         {"WRITES", whole(variant.writes)},
         {"FILTERS_BY_HAND", variant.filters_by_hand},
         {"IS_STRAIGHT", variant.is_straight},
@@ -34,6 +34,7 @@ std::string preamble(const Api& gl, const Variant& variant) {
         {"HAS_TINT", content.has_tint},
         {"HAS_GLOW", content.has_glow},
         {"HAS_WINDOWS", content.has_windows},
+        {"HAS_DECALS", content.has_decals},
         {"IS_DENSE", content.is_dense},
         {"MAPS", content.maps},
         {"MASKS", content.masks}};

@@ -8,7 +8,8 @@
 
 namespace flinch::gl {
 
-inline constexpr int most_maps = 32;  // With masks. It is what ES 3.0's uniforms hold.
+inline constexpr int most_maps = 4096;   // With masks and decals.
+inline constexpr int uniform_maps = 32;  // That ES 3.0's uniforms hold. The rest are read from the table.
 
 inline constexpr int most_weight_maps = 4;  // Distinct ones on a surface, each a vertex attribute.
 
@@ -44,6 +45,7 @@ struct Content {
     bool has_tint = true;
     bool has_glow = true;
     bool has_windows = true;
+    bool has_decals = true;  // Or else more maps than are uniforms.
     bool is_dense = false;
     int maps = any_number;
     int masks = any_number;
@@ -56,6 +58,7 @@ struct Content {
                 .has_twists = false,
                 .has_glow = false,
                 .has_windows = false,
+                .has_decals = false,
                 .masks = 0};
     }
 

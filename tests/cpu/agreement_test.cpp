@@ -90,6 +90,17 @@ TEST_P(Agreement, RichScenesInEveryFormat) {
     }
 }
 
+TEST_P(Agreement, CrowdsOfSmallMaps) {
+    for (unsigned seed = 0; seed < 6; ++seed) {
+        Random random(seed + static_cast<unsigned>(GetParam() % 997) * 1000);
+        const ImageBuffer source = demo::noise(random_size(random), rgb8);
+        const Case test = crowded_case(random, source.size());
+        ASSERT_TRUE(matches_reference(test, source.view(),
+                                      rendered(test.scene, source.view(), test.view).view(), tight))
+            << "seed " << seed << to_json(test.scene);
+    }
+}
+
 TEST_P(Agreement, SubsampledPlanes) {
     for (unsigned seed = 0; seed < 36; ++seed) {
         Random random(seed);

@@ -62,6 +62,17 @@ TEST_P(GlAgreement, RichScenes) {
     }
 }
 
+TEST_P(GlAgreement, CrowdsOfSmallMaps) {
+    for (const unsigned seed : own_seeds(2)) {
+        Random random(seed);
+        const ImageBuffer source = demo::noise({110, 60}, demo::bench_format);
+        const Case test = crowded_case(random, source.size());
+        ASSERT_TRUE(
+            matches_reference(test, source.view(), draw(test, source.view(), GL_RGBA8).view(), filtered))
+            << "seed " << seed << to_json(test.scene);
+    }
+}
+
 TEST_P(GlAgreement, SubsampledPlanes) {
     for (unsigned seed = 0; seed < 6; ++seed) {
         Random random(seed);
@@ -113,15 +124,15 @@ TEST_P(GlAgreement, ManyMapsThatComeAndGo) {
         EXPECT_GT(expect_promised_field(test, {50, 30}), 1000);
     }
     const Effect map = test.scene.effects()[0].effect;
-    while (test.scene.effects().size() < 33) test.scene.add(map).value();
+    while (test.scene.effects().size() < 4097) test.scene.add(map).value();
     EXPECT_EQ(renderer.render_field(test.scene, RenderTexture({8, 8}).texture()).error().message,
-              "33 maps and masks are live, over OpenGL's limit of 32");
+              "4097 maps and masks are live, over OpenGL's limit of 4096");
 }
 
 TEST_P(GlAgreement, MasksOffTheScreenTakeNoRoom) {
     Case test;
     const MapImage pond = test.keep(filled({1, 1}, gray8, {255}));
-    for (int i = 0; i < 40; ++i)
+    for (int i = 0; i < 5000; ++i)
         test.scene.add(Bulge{.mask = Mask{pond, {}, Area{.center = {25 + 100 * i, 15}}}}).value();
     EXPECT_GT(expect_promised_field(test, {50, 30}), 300);
 }

@@ -184,6 +184,24 @@ Case rich_case(Random& random, Size frame) {
     return test;
 }
 
+Case crowded_case(Random& random, Size frame) {
+    Case test = rich_case(random, frame);
+    const auto small_area = [&] {
+        Area area = random_area(random);
+        area.size = {percent(random.real(1, 30)), percent(random.real(1, 30))};
+        return area;
+    };
+    for (int maps = random.integer(40, 70); maps > 0; --maps) {
+        Map map = random_map(random, test, test.scene.time());
+        map.amplitude = random.real(-2, 2);
+        const bool is_masked = random.chance(0.5);
+        if (is_masked) (map.mask = random_mask(random, test))->area = small_area();
+        if (!is_masked || random.chance(0.5)) map.area = small_area();
+        test.scene.add(map).value();
+    }
+    return test;
+}
+
 std::vector<std::pair<Case, Size>> precision_cases() {
     std::vector<std::pair<Case, Size>> cases;
     const auto add = [&](Shockwave wave, View view, Size frame) {

@@ -42,6 +42,9 @@ Case random_case(Random& random, Size frame);
 /// The same for every effect that the reference knows, with outlines, masks, springs, light and both filters.
 Case rich_case(Random& random, Size frame);
 
+/// Dozens of small maps, each in an area or a mask of its own, among a few waves.
+Case crowded_case(Random& random, Size frame);
+
 /// Rings that single precision finds hard, each with its frame: zoomed 100 times, or huge and thin.
 std::vector<std::pair<Case, Size>> precision_cases();
 

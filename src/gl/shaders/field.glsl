@@ -68,10 +68,24 @@ void add_ring(Ring ring, vec2 position, inout Field field) {
 #endif
 }
 
+void add_map(int map, inout Field field) {
+    vec2 offset = map_offset(map, field.index, IS_SMOOTH != 0 ? TRACE_OFFSET : 0.0);
+    vec2 look = map_entry(map, 5).zw;  // Relief, and where its mask and window are.
+#if MASKS != 0
+    if (look.y != 0.0) offset *= weight_of(int(table_at(int(look.y)).x), field);
+#endif
+    add_offset(offset, look.x, field);
+}
+
 // Adds the ring at `next` in the lists, and moves on: to 0 after the last.
 void add_listed(inout int next, vec2 position, inout Field field) {
     uint entry = texelFetch(lists, folded(next), 0).x;
-    add_ring(ring_at(int(entry & ~has_more)), position, field);
+    Ring ring = ring_at(int(entry & ~has_more));
+#if HAS_DECALS
+    if (ring.profile == decal) add_map(int(ring.amplitude), field);
+    else
+#endif
+    add_ring(ring, position, field);
     next = entry >= has_more ? next + 1 : 0;
 }
 
@@ -81,15 +95,6 @@ void add_four(inout int next, vec2 position, inout Field field) {
     if (next != 0) add_listed(next, position, field);
     if (next != 0) add_listed(next, position, field);
     if (next != 0) add_listed(next, position, field);
-}
-
-void add_map(int map, inout Field field) {
-    vec2 offset = map_offset(map, field.index, IS_SMOOTH != 0 ? TRACE_OFFSET : 0.0);
-    vec2 look = maps[6 * map + 5].zw;  // Relief, and where its mask and window are.
-#if MASKS != 0
-    if (look.y != 0.0) offset *= weight_of(int(table_at(int(look.y)).x), field);
-#endif
-    add_offset(offset, look.x, field);
 }
 
 Field field_at(ivec2 index) {
