@@ -77,23 +77,25 @@ void sample_video(const Job& job, const Block& block, double scale, int only, co
     const Video& video = *job.video;
     static constexpr ColorBlock nothing{};
     std::array<ColorBlock, 3> reads;
-    std::array planes{&nothing, &nothing, &nothing};
+    std::array found{&nothing, &nothing, &nothing};
     for (std::size_t plane = 0; plane < 3; ++plane) {
-        if (video.planes[plane].image.pixels == nullptr || (only >= 0 && video.to_rgb[only][plane] == 0))
-            continue;
-        planes[plane] = own != nullptr && plane == job.plane ? own : &reads[plane];
-        if (planes[plane] != own) sample_plane(job, plane, block, scale, reads[plane]);
+        const bool is_unused = only >= 0 && !video.joins_chroma && video.to_rgb[only][plane] == 0;
+        if (video.planes[plane].image.pixels == nullptr || is_unused) continue;
+        found[plane] = own != nullptr && plane == job.plane ? own : &reads[plane];
+        if (found[plane] != own) sample_plane(job, plane, block, scale, reads[plane]);
     }
+    const std::array planes{found[0]->channels.data(), found[1]->channels.data(),
+                            video.joins_chroma ? &found[1]->channels[1] : found[2]->channels.data()};
     for (int c = std::max(only, 0); c <= (only >= 0 ? only : 2); ++c) {
         const std::array gains = video.to_rgb[c];
         for (int pixel = 0; pixel < block_pixels; pixel += lanes) {
             Floats sum = hn::Set(df, gains[3]);
             for (std::size_t plane = 0; plane < 3; ++plane)
-                sum = hn::MulAdd(load(planes[plane]->channels[0], pixel), hn::Set(df, gains[plane]), sum);
+                sum = hn::MulAdd(load(*planes[plane], pixel), hn::Set(df, gains[plane]), sum);
             hn::Store(sum, df, &colors.channels[c][pixel]);
         }
     }
-    if (job.source.image.format.has_alpha()) copy(planes[0]->channels[1], colors.channels[3]);
+    if (video.has_alpha()) copy(found[0]->channels[1], colors.channels[3]);
 }
 
 /// Takes red and blue from reads of their own, each with its own alpha. The pixel keeps green's, raised as
@@ -217,7 +219,7 @@ void apply_color(const Job& job, const Strip& strip, int block, const Roles& rol
 /// A plane takes its share of what colour does to red, green and blue, so it keeps its bits where that is
 /// nothing.
 void color_video(const Job& job, const Strip& strip, int index, const Block& block, ColorBlock& samples) {
-    const bool has_alpha = job.source.image.format.has_alpha();
+    const bool has_alpha = job.video->has_alpha();
     ColorBlock before;
     sample_video(job, block, 1, -1, job.field.filter == Filter::bilinear ? &samples : nullptr, before);
     ColorBlock after;
@@ -225,12 +227,17 @@ void color_video(const Job& job, const Strip& strip, int index, const Block& blo
     apply_color(job, strip, index, {has_alpha ? rgba8 : rgb8, job.source.white}, after,
                 [&](double scale, int channel, ColorBlock& colors)
                     HWY_ATTR { sample_video(job, block, scale, channel, nullptr, colors); });
-    for (int pixel = 0; pixel < block_pixels; pixel += lanes) {
-        Floats value = load(samples.channels[0], pixel);
-        for (int c = 0; c < 3; ++c)
-            value = hn::MulAdd(load(after.channels[c], pixel) - load(before.channels[c], pixel),
-                               splat(job.video->from_rgb[job.plane][c]), value);
-        hn::Store(clamp(value, splat(0), splat(job.source.white)), df, &samples.channels[0][pixel]);
+    const Floats white = splat(job.source.white);
+    for (std::size_t channel = 0; channel < (job.plane == 1 && job.video->joins_chroma ? 2U : 1U);
+         ++channel) {
+        const std::array gains = job.video->from_rgb[job.plane + channel];
+        for (int pixel = 0; pixel < block_pixels; pixel += lanes) {
+            Floats value = load(samples.channels[channel], pixel);
+            for (int c = 0; c < 3; ++c)
+                value = hn::MulAdd(load(after.channels[c], pixel) - load(before.channels[c], pixel),
+                                   hn::Set(df, gains[c]), value);
+            hn::Store(clamp(value, splat(0), white), df, &samples.channels[channel][pixel]);
+        }
     }
     if (has_alpha && job.field.dispersion != 0) samples.channels[1] = after.channels[3];
 }

@@ -83,8 +83,8 @@ public:
         for (std::size_t i = 0; i < video.planes.size(); ++i) {
             if (video.planes[i].image.pixels == nullptr) continue;
             draw_anywhere({field_, video.grids[i], video.planes[i], &video, i},
-                          planes_.target_for(i, target));
-            planes_.finish(i, target);
+                          planes_.target_for(video, i, target));
+            planes_.finish(video, i, target);
         }
         return {};
     }

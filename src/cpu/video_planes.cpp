@@ -126,6 +126,7 @@ Status check_planes(const ConstYuvView& source, const ConstYuvView& target, cons
 }
 
 Video VideoPlanes::prepare(const ConstYuvView& source, const YuvFormat& format, const Field& field) {
+    const auto pair_up = format.bits == 8 ? interleave<std::uint8_t> : interleave<std::uint16_t>;
     Video video{};
     for (std::size_t i = 0; i < video.planes.size(); ++i) {
         const Vec2 shared = i == 0 ? Vec2{1, 1} : format.chroma_step;
@@ -135,30 +136,39 @@ Video VideoPlanes::prepare(const ConstYuvView& source, const YuvFormat& format, 
         plane = {source.planes[i], field.edge, levels_of(i, format).most, place.blank};
         if (source.planes[alpha_plane].pixels == nullptr || plane.image.pixels == nullptr) continue;
         const ImageView both =
-            reuse(with_alpha_[i], plane.image.size, {Channels::gray_alpha, sample_for(format)});
-        (format.bits == 8
-             ? interleave<std::uint8_t>
-             : interleave<std::uint16_t>)(plane.image, source.planes[alpha_plane],
-                                          {static_cast<int>(shared.x), static_cast<int>(shared.y)}, both);
+            reuse(paired_[i], plane.image.size, {Channels::gray_alpha, sample_for(format)});
+        pair_up(plane.image, source.planes[alpha_plane],
+                {static_cast<int>(shared.x), static_cast<int>(shared.y)}, both);
         plane.image = both;
     }
-    set_matrices(video, format, source.planes[1].pixels != nullptr);
+    const bool has_chroma = source.planes[1].pixels != nullptr;
+    video.joins_chroma = has_chroma && !video.has_alpha() && field.has_color();
+    if (video.joins_chroma) {
+        Source& chroma = video.planes[1];
+        const ImageView both = reuse(paired_[1], chroma.image.size,
+                                     {Channels::gray_alpha, sample_for(format), Alpha::premultiplied});
+        pair_up(source.planes[1], source.planes[2], {1, 1}, both);
+        chroma.image = both;
+        chroma.blank_alpha = chroma.blank;
+        video.planes[2] = {};
+    }
+    set_matrices(video, format, has_chroma);
     return video;
 }
 
-ImageView VideoPlanes::target_for(std::size_t plane, const YuvView& target) {
-    const ImageView& own = target.planes[plane];
-    return target.planes[alpha_plane].pixels == nullptr
-               ? own
-               : reuse(drawn_, own.size, {Channels::gray_alpha, own.format.sample});
+ImageView VideoPlanes::target_for(const Video& video, std::size_t plane, const YuvView& target) {
+    const ConstImageView& read = video.planes[plane].image;
+    return read.format.channels == Channels::gray ? target.planes[plane]
+                                                  : reuse(drawn_, read.size, read.format);
 }
 
-void VideoPlanes::finish(std::size_t plane, const YuvView& target) {
-    if (target.planes[alpha_plane].pixels == nullptr) return;
-    const ImageView both = target_for(plane, target);
+void VideoPlanes::finish(const Video& video, std::size_t plane, const YuvView& target) {
+    const ImageView both = target_for(video, plane, target);
+    if (both.format.channels == Channels::gray) return;
     const auto take = both.format.sample == Sample::u8 ? extract<std::uint8_t> : extract<std::uint16_t>;
     take(both, 0, target.planes[plane]);
     if (plane == 0) take(both, 1, target.planes[alpha_plane]);
+    if (video.joins_chroma) take(both, 1, target.planes[2]);
 }
 
 }  // namespace flinch::cpu
