@@ -45,24 +45,31 @@ void read_anyhow(const Placed map, std::span<OffsetBlock> blocks, Deposit deposi
     const float* const texels = map.texels.values.data();
     const std::size_t green = map.texels.plane_length();
     const Ints stride = hn::Set(di, static_cast<int>(2 * map.texels.plane_length()));
+    const Floats x_across = lane_numbers() * splat(map.step.x_axis.x);
+    const Floats y_across = lane_numbers() * splat(map.step.x_axis.y);
     for (std::size_t block = 0; block < blocks.size(); ++block) {
         // Addresses are slow to arrive, so a block's are all found first.
         alignas(64) std::array<std::array<std::int32_t, block_pixels>, 2>
             places;  // On the row above, and below.
         OffsetBlock fractions;
-        for (int pixel = 0; pixel < block_pixels; pixel += lanes) {
-            const auto [row, column] =
-                std::pair{pixel / block_width, block * block_width + pixel % block_width};
+        for (int column = 0; column < block_width; column += lanes) {
             const Vec2 start =
-                map.corner + map.step * Vec2{static_cast<double>(column), static_cast<double>(row)};
-            const AxisTaps x = map.x_axis.taps(start.x, lane_numbers() * splat(map.step.x_axis.x));
-            const AxisTaps y = map.y_axis.taps(start.y, lane_numbers() * splat(map.step.x_axis.y));
-            const Ints above = to_ints(y.texel) * stride + to_ints(x.texel);
-            const auto is_last = hn::RebindMask(di, y.texel == splat(map.y_axis.size - 1));
-            hn::Store(above, di, &places[0][pixel]);
-            hn::Store(hn::IfThenElse(is_last, to_ints(x.texel), above + stride), di, &places[1][pixel]);
-            hn::Store(x.fraction, df, &fractions.x[pixel]);
-            hn::Store(y.fraction, df, &fractions.y[pixel]);
+                map.corner + map.step.x_axis * static_cast<double>(block * block_width + column);
+            const Axis::Start x_start = map.x_axis.split(start.x);
+            const Axis::Start y_start = map.y_axis.split(start.y);
+            for (int row = 0; row < block_height; ++row) {
+                const int pixel = row * block_width + column;
+                const AxisTaps x =
+                    map.x_axis.taps(x_start, hn::MulAdd(splat(row), splat(map.step.y_axis.x), x_across));
+                const AxisTaps y =
+                    map.y_axis.taps(y_start, hn::MulAdd(splat(row), splat(map.step.y_axis.y), y_across));
+                const Ints above = to_ints(y.texel) * stride + to_ints(x.texel);
+                const auto is_last = hn::RebindMask(di, y.texel == splat(map.y_axis.size - 1));
+                hn::Store(above, di, &places[0][pixel]);
+                hn::Store(hn::IfThenElse(is_last, to_ints(x.texel), above + stride), di, &places[1][pixel]);
+                hn::Store(x.fraction, df, &fractions.x[pixel]);
+                hn::Store(y.fraction, df, &fractions.y[pixel]);
+            }
         }
         for (int pixel = 0; pixel < block_pixels; pixel += lanes) {
             const auto read = [&](const float* plane) FLINCH_INLINE {
@@ -195,7 +202,8 @@ public:
         const auto start =
             static_cast<int>(map.x_axis.repeats ? first : std::clamp<double>(first, -capacity, width));
         for (int row = 0; row < block_height; ++row) {
-            const AxisTaps y = map.y_axis.taps(map.corner.y + row * map.step.y_axis.y, splat(0));
+            const AxisTaps y =
+                map.y_axis.taps(map.y_axis.split(map.corner.y + row * map.step.y_axis.y), splat(0));
             const auto texel_row = static_cast<int>(hn::GetLane(y.texel));
             const float* const above = map.texels.row(texel_row);
             const float* const below =

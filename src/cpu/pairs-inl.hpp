@@ -48,6 +48,24 @@ public:
         return taps;
     }
 
+#if HWY_TARGET != HWY_SCALAR
+    /// The same for a quarter as many pixels of four floats, as they lie in memory: each word is as a grey
+    /// pixel.
+    [[nodiscard]] HWY_INLINE Taps<Layout<float, 1>> unsorted_taps(std::ptrdiff_t pixel) const {
+        const auto load = [&](const std::byte* base) FLINCH_INLINE {
+            return std::array{load_parts<4, 1, 1>(base, &addresses_[pixel])};
+        };
+        const auto spread = [&](const BlockPlane& plane) FLINCH_INLINE {
+            const Ints order =
+                hn::ShiftRight<2>(to_ints(lane_numbers())) + hn::Set(di, static_cast<int>(pixel % lanes));
+            return Fraction::of(
+                hn::TableLookupLanes(hn::Load(df, &plane[pixel & -lanes]), hn::IndicesFromVec(df, order)));
+        };
+        return {load(above_),         load(above_ + Pixel::bytes), load(below_), load(below_ + Pixel::bytes),
+                spread(fractions_.x), spread(fractions_.y)};
+    }
+#endif
+
 private:
     // A pair moves as whole words, which may reach into a third pixel.
     static constexpr int pair_words = (2 * Pixel::bytes + 7) / 8 * 2;

@@ -36,6 +36,15 @@ HWY_INLINE void with_fetcher(const Reader& source, const Block& block, const Rea
 template <class Pixel>
 HWY_INLINE void draw_block(const auto& fetcher, Alpha alpha, const Output output) {
     for_each_vector<Pixel>(output, [&](std::ptrdiff_t pixel, std::byte* out) FLINCH_INLINE {
+        if constexpr (Pixel::words == 4 && lanes >= 4) {
+            // All four channels are then weighed alike, so they need not be sorted into vectors and back.
+            if (alpha == Alpha::premultiplied) {
+                for (std::ptrdiff_t i = 0; i < lanes; i += lanes / 4)
+                    store_floats<Layout<float, 1>>(blend_floats(fetcher.unsorted_taps(pixel + i), alpha),
+                                                   out + i * Pixel::bytes);
+                return;
+            }
+        }
         const Taps<Pixel> taps = fetcher.taps(pixel);
         if constexpr (has_byte_blend<Pixel>) {
             if (HWY_LIKELY(can_blend_bytes(taps, alpha))) return blend_bytes(taps, out);

@@ -28,13 +28,22 @@ struct Axis {
                        : position;
     }
 
-    /// For the positions `start + along`. Whole texels are kept apart, so a large map loses no precision.
-    [[nodiscard]] HWY_INLINE AxisTaps taps(double start, Floats along) const {
-        const double folded = fold(start);
-        const double whole = std::floor(folded);
-        const Floats rest = along + splat(folded - whole);
+    /// Whole texels are kept apart, so a large map loses no precision.
+    struct Start {
+        Floats whole;
+        Floats fraction;
+    };
+
+    [[nodiscard]] HWY_INLINE Start split(double position) const {
+        const double folded = fold(position);
+        return {splat(std::floor(folded)), splat(folded - std::floor(folded))};
+    }
+
+    /// For the positions `start + along`.
+    [[nodiscard]] HWY_INLINE AxisTaps taps(const Start& start, Floats along) const {
+        const Floats rest = along + start.fraction;
         const Floats steps = hn::Floor(rest);
-        Floats texel = steps + splat(whole);
+        Floats texel = steps + start.whole;
         Floats fraction = rest - steps;
         if (repeats) {
             texel = hn::NegMulAdd(hn::Floor((texel + splat(0.5)) * splat(inverse_size)), splat(size), texel);

@@ -101,7 +101,8 @@ HWY_INLINE void add_height(const Points& points, const VertexData& vertices, con
                            Sloped& height) {
     const auto mapping = [&](std::size_t row) HWY_ATTR { return points.read(vertices.mapping, row); };
     const auto taps = [&](std::size_t row, double length, double shift) HWY_ATTR {
-        return Axis{length, layer.repeats}.taps(-0.5 - shift * length, mapping(row) * splat(length));
+        const Axis axis{length, layer.repeats};
+        return axis.taps(axis.split(-0.5 - shift * length), mapping(row) * splat(length));
     };
     const Size size = (*layer.levels)->size;
     const AxisTaps x = taps(0, size.width, layer.shift.x);
