@@ -35,6 +35,16 @@ Scene far_away(int count) {
 MapImage smooth_map(Size size) { return MapImage::from(demo::haze_map(size, 1).view()).value(); }
 MapImage rough_map(Size size) { return MapImage::from(demo::noise(size, rgb8).view()).value(); }
 
+/// `make(area)` gives each effect. The areas are squares of that side, all over the frame.
+Scene patches(int count, double side, auto make) {
+    Scene scene;
+    for (int i = 0; i < count; ++i) {
+        const Point center{i * 733 % full_hd.width, i * 419 % full_hd.height};
+        scene.add(make(Area{center, {side, side}, 37.0 * i})).value();
+    }
+    return scene;
+}
+
 }  // namespace
 
 Scene storm_of(int count, unsigned seed) {
@@ -92,12 +102,17 @@ std::vector<Case> option_cases() {
 }
 
 std::vector<Case> extreme_cases() {
+    const MapImage dent = smooth_map({64, 64});
+    const auto map_in = [&](const Area& area) { return Map{.image = dent, .amplitude = 4, .area = area}; };
+    const auto haze_in = [&](const Area& area) { return Haze{.mask = Mask{dent, {}, area}}; };
     return {{"64 rings half a pixel wide", demo::scattered({64, 50, 900, {.width = 0.5, .amplitude = 2}}, 1)},
             {"4 rings as wide as the frame",
              demo::scattered({4, 960, 1000, {.width = 1920, .amplitude = 100}}, 1)},
             {"rain, 200 drops a second", downpour()},
             {"100,000 waves", storm_of(100'000)},
             {"100,000 waves, off screen", far_away(100'000)},
+            {"1,000 maps of 64x64", patches(1000, 64, map_in)},
+            {"200 patches of `haze`, 100x100", patches(200, 100, haze_in)},
             {"a map of noise, amplitude 4", alone(Map{.image = rough_map(full_hd), .amplitude = 4})},
             {"a map of noise, amplitude 24", alone(Map{.image = rough_map(full_hd), .amplitude = 24})},
             {"a map of noise, amplitude 500", alone(Map{.image = rough_map(full_hd), .amplitude = 500})}};
@@ -131,6 +146,14 @@ std::vector<Case> format_cases() {
                              {.format = {channels, sample, Alpha::premultiplied}}});
         }
     }
+    return cases;
+}
+
+std::vector<Case> texture_cases() {
+    std::vector<Case> cases = format_cases();
+    std::erase_if(cases, [](const Case& test) {
+        return test.frames.is_yuv || texture_format_for(test.frames.format) == 0;
+    });
     return cases;
 }
 

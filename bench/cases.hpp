@@ -22,7 +22,7 @@ std::vector<Case> whole_frame_cases();
 /// The few workload with each option of a scene or a wave.
 std::vector<Case> option_cases();
 
-/// Hair-thin and frame-wide rings, crowds of waves, waves far off screen, and rough maps.
+/// Hair-thin and frame-wide rings, crowds of waves and of maps, waves far off screen, and rough maps.
 std::vector<Case> extreme_cases();
 
 /// The few workload from 64x64 to 8K.
@@ -30,6 +30,9 @@ std::vector<Case> size_cases();
 
 /// The few workload in each pixel format.
 std::vector<Case> format_cases();
+
+/// Those of them that a texture can hold.
+std::vector<Case> texture_cases();
 
 /// As many small waves as the storm workload has, or another count.
 Scene storm_of(int count, unsigned seed = 1);

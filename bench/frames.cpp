@@ -53,14 +53,15 @@ Draw Frames::on_gl(Scene scene, GlPath path) const {
         headless::RenderTexture target;
         GlRenderer renderer;
 
-        Stage(Size size, GlPath way)
-            : source(size), target(size), renderer(headless::GlContext::find_function, way) {}
+        Stage(Size size, GLenum format, GlPath way)
+            : source(size, format), target(size, format), renderer(headless::GlContext::find_function, way) {}
     };
-    const auto stage = std::make_shared<Stage>(kind_.size, path);
+    const auto stage = std::make_shared<Stage>(kind_.size, texture_format_for(kind_.format), path);
     stage->source.upload(source());
-    return [stage, scene = std::move(scene)](double time) mutable {
+    return [stage, kind = kind_, scene = std::move(scene)](double time) mutable {
         scene.seek(time).value();
-        stage->renderer.render_to(scene, stage->source.texture(), stage->target.texture()).value();
+        const GlTexture from = stage->source.texture(kind.format.alpha);
+        stage->renderer.render_to(scene, from, kind.is_in_place ? from : stage->target.texture()).value();
         glFinish();
     };
 }

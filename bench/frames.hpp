@@ -36,7 +36,7 @@ public:
     /// `instruction_sets` limits Highway to those targets, and 0 leaves it free.
     [[nodiscard]] Draw on_cpu(Scene scene, int threads = 1, std::int64_t instruction_sets = 0);
 
-    /// RGBA8 that stays on the GPU, which each call waits for. Needs a current OpenGL ES context.
+    /// Frames stay on the GPU, which each call waits for. Needs a current OpenGL ES context.
     [[nodiscard]] Draw on_gl(Scene scene, GlPath path = GlPath::automatic) const;
 
 private:

@@ -49,12 +49,14 @@ void print_gl_inputs() {
     const headless::GlContext context;
     fmt::print("On {}.\n\n", headless::GlContext::device_name());
     print_header({"input", "ms", "copies"});
-    print_worst_first({whole_frame_cases, option_cases, extreme_cases, size_cases}, [](const Case& test) {
-        const Frames frames(test.frames);
-        // With no wave, the squares only draw the frame.
-        const Race race({{squares({}, frames.source())}, {frames.on_gl(test.scene)}}, 3);
-        return std::pair{race.ratio(1, 0), Cells{test.name, figure(race.ms(1)), figure(race.ratio(1, 0))}};
-    });
+    print_worst_first({whole_frame_cases, option_cases, extreme_cases, size_cases, texture_cases},
+                      [](const Case& test) {
+                          const Frames frames(test.frames);
+                          // With no wave, the squares only draw the frame.
+                          const Race race({{squares({}, frames.source())}, {frames.on_gl(test.scene)}}, 3);
+                          return std::pair{race.ratio(1, 0),
+                                           Cells{test.name, figure(race.ms(1)), figure(race.ratio(1, 0))}};
+                      });
 }
 
 }  // namespace flinch::bench

@@ -22,6 +22,9 @@ std::vector<Draw> remap_ready(const Scene& scene, Frames& frames, int threads);
 /// cv::resize of the scene's field from 256x256 to the frame, then cv::remap.
 std::vector<Draw> remap_whole(const Scene& scene, Frames& frames, int threads);
 
+/// OpenGL ES's name for it, or 0 if it has none.
+unsigned texture_format_for(PixelFormat format);
+
 /// Draws the frame, then for each wave a square whose shader discards outside the ring, and waits for
 /// the GPU. Needs a current OpenGL ES context.
 Draw squares(const Scene& scene, ConstImageView source);

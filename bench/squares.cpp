@@ -45,7 +45,9 @@ void main() {
 
 class Squares {
 public:
-    Squares(const Scene& scene, ConstImageView source) : source_(source.size), target_(source.size) {
+    Squares(const Scene& scene, ConstImageView source)
+        : source_(source.size, texture_format_for(source.format)),
+          target_(source.size, texture_format_for(source.format)) {
         source_.upload(source);
         evaluate(scene, source.size, {}, field_);
     }
@@ -85,6 +87,14 @@ private:
 };
 
 }  // namespace
+
+unsigned texture_format_for(PixelFormat format) {
+    const bool is_float = format.sample == Sample::f32;
+    if (format.sample == Sample::u16) return 0;
+    if (format.channels == Channels::gray) return is_float ? GL_R32F : GL_R8;
+    if (format.channels == Channels::rgba) return is_float ? GL_RGBA32F : GL_RGBA8;
+    return 0;
+}
 
 Draw squares(const Scene& scene, ConstImageView source) {
     return [peer = std::make_shared<Squares>(scene, source)](double) { peer->draw(); };
