@@ -26,12 +26,21 @@ function poseAsGpu() {
   };
 }
 
+/** More maps and masks than a shader's uniforms hold. */
+const fires = {
+  effects: Array.from({ length: 15 }, (_, i) => ({
+    type: "haze",
+    amplitude: 6,
+    mask: { area: { center: [20 + 20 * i, 30 + 30 * (i % 5)], size: [40, 40] } },
+  })),
+};
+
 const gallery = fs.readdirSync(path.join(checkout, "scenes"));
 for (const [renderer, before, names] of [
   ["in software", undefined, gallery],
   ["with a GPU's shaders", poseAsGpu, ["blasts.json", "haze.json", "outlines.json"]],
 ]) {
-  pageTest(`the gallery's scene files match the command line ${renderer}`, cityImg, { before }, async (page) => {
+  pageTest(`the gallery's scene files, and a crowd of maps, match the command line ${renderer}`, cityImg, { before }, async (page) => {
     await attachPaused(page);
     for (const name of names) {
       await show(page, `/scenes/${name}`, 0.5);
@@ -39,6 +48,9 @@ for (const [renderer, before, names] of [
       assertAlike(frame, rendered("city.png", path.join(checkout, "scenes", name), 0.5), 3, 0.002);
       assertUnlike(frame, city, 0.001);
     }
+    await show(page, fires, 0.5);
+    assertAlike(await page.look("img"), rendered("city.png", fires, 0.5), 3, 0.002);
+    assertUnlike(await page.look("img"), city, 0.01);
   });
 }
 
