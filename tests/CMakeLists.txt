@@ -84,7 +84,7 @@ add_subdirectory(frei0r)
 
 # tests/release/fuzz builds these with clang. Here they are only shown to the linter.
 add_library(fuzzers OBJECT EXCLUDE_FROM_ALL fuzz/capi.cpp fuzz/scene.cpp fuzz/wave.cpp fuzz/write_seeds.cpp)
-target_link_libraries(fuzzers PRIVATE flinch_demo)
+target_link_libraries(fuzzers PRIVATE flinch_demo flinch_headless)
 
 # Each public header compiles alone.
 file(GLOB headers RELATIVE ${PROJECT_SOURCE_DIR}/include CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/flinch/*.hpp)

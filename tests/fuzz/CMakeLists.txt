@@ -1,8 +1,11 @@
-# A project of its own, around the library alone. tests/release/fuzz builds it with clang, and runs it.
+# A project of its own, around the library and a headless context.
+# tests/release/fuzz builds it with clang, and runs it.
 cmake_minimum_required(VERSION 3.22)
 project(flinch_fuzzers CXX)
 set(CMAKE_CXX_STANDARD 20)
 find_package(fmt REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
 
 set(root ${PROJECT_SOURCE_DIR}/../..)
 add_subdirectory(${root} flinch)
@@ -14,5 +17,7 @@ foreach(name capi scene wave)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endforeach()
 add_executable(write_seeds write_seeds.cpp)
+target_sources(fuzz_capi PRIVATE ${root}/headless/gl_context.cpp ${root}/headless/gl_objects.cpp)
+target_link_libraries(fuzz_capi PRIVATE PkgConfig::epoxy)
 target_sources(fuzz_wave PRIVATE ${root}/apps/cli/arguments.cpp)
 target_link_libraries(fuzz_wave PRIVATE fmt::fmt)

@@ -2,9 +2,12 @@
 // claims.
 #include <flinch/flinch.h>
 
+#include <cstring>
 #include <limits>
 #include <utility>
 
+#include "headless/gl_context.hpp"
+#include "headless/gl_objects.hpp"
 #include "tests/fuzz/fuzzing.hpp"
 
 namespace flinch::fuzz {
@@ -97,15 +100,24 @@ std::vector<std::string> keys_of(std::string_view owner) {
     return keys;
 }
 
+/// One context and a renderer for each path serve all inputs, since shaders are slow to build.
+flinch_gl* gl_renderer(int path) {
+    [[maybe_unused]] static const auto* const context = new headless::GlContext;
+    const auto make = [](int each) { return flinch_gl_new(headless::GlContext::find_function, each); };
+    static const std::array renderers{make(FLINCH_GL_AUTOMATIC), make(FLINCH_GL_FRAGMENT),
+                                      make(FLINCH_GL_COMPUTE)};
+    return renderers.at(path);
+}
+
 class Host {
 public:
     explicit Host(std::span<const std::uint8_t> bytes) : in_(bytes) {}
 
     void play() {
-        constexpr std::array actions{&Host::new_effect, &Host::set_effect, &Host::set_effect,
-                                     &Host::set_scene,  &Host::edit,       &Host::edit,
-                                     &Host::draw,       &Host::draw_video, &Host::follow,
-                                     &Host::new_mesh,   &Host::bend,       &Host::touch};
+        constexpr std::array actions{
+            &Host::new_effect, &Host::set_effect, &Host::set_effect,  &Host::set_scene, &Host::edit,
+            &Host::edit,       &Host::draw,       &Host::draw_video,  &Host::follow,    &Host::new_mesh,
+            &Host::bend,       &Host::touch,      &Host::draw_with_gl};
         for (int calls = 0; calls < 64 && in_.has_more(); ++calls) (this->*in_.one_of(actions))();
     }
 
@@ -119,6 +131,14 @@ private:
         if (in_.below(2) == 0) return nullptr;
         view_ = {{in_.number(9), in_.number(9)}, in_.number(), in_.number(), {in_.number(9), in_.number(9)}};
         return &view_;
+    }
+
+    flinch_plane any_plane() {
+        return {in_.integer(99),
+                in_.integer(40),
+                {in_.number(), in_.number()},
+                {in_.number(), in_.number()},
+                in_.number()};
     }
 
     /// A call may be refused, but nothing here is large enough to run out of memory.
@@ -203,12 +223,54 @@ private:
         if (in_.below(16) == 15) target.image.sample = in_.integer(3);
         const flinch_image* const to = in_.below(4) == 3 ? &from : in_.or_null(&target.image);
         if (in_.below(2) == 0) return check(flinch_cpu_render(cpu_.get(), scene(), &from, to, view()));
-        const flinch_plane plane{in_.integer(99),
-                                 in_.integer(40),
-                                 {in_.number(), in_.number()},
-                                 {in_.number(), in_.number()},
-                                 in_.number()};
+        const flinch_plane plane = any_plane();
         check(flinch_cpu_render_plane(cpu_.get(), scene(), &from, to, in_.or_null(&plane), view()));
+    }
+
+    /// Mostly the truth about it.
+    flinch_texture describe(const headless::RenderTexture& texture) {
+        const auto [width, height] = texture.size();
+        flinch_texture told{texture.texture().id, width, height, in_.integer(2), in_.below(2)};
+        if (in_.below(16) == 15) told.id = 1000 * in_.below(2);
+        if (in_.below(16) == 15) told.width = in_.integer(50);
+        return told;
+    }
+
+    flinch_status call_gl(flinch_gl* gl, const flinch_texture* source, const flinch_texture* target) {
+        switch (in_.below(5)) {
+            case 0:
+                return flinch_gl_render(gl, scene(), in_.below(2) == 0 ? source : nullptr, view(),
+                                        in_.integer(2));
+            case 1: return flinch_gl_render_to(gl, scene(), source, target, view());
+            case 2: return flinch_gl_render_field(gl, scene(), target, view());
+            case 3: {
+                const flinch_plane plane = any_plane();
+                return flinch_gl_render_plane(gl, scene(), source, target, in_.or_null(&plane), view());
+            }
+            default:
+                flinch_camera camera{};
+                flinch_surface_camera(surface_.get(), scene(), 20, 20 - in_.below(32), &camera);
+                return flinch_gl_render_surface(gl, scene(), surface_.get(), in_.or_null(&camera),
+                                                in_.integer(2));
+        }
+    }
+
+    void draw_with_gl() {
+        constexpr std::array<GLenum, 8> formats{GL_RGBA8, GL_RGBA8, GL_SRGB8_ALPHA8, GL_RGBA16F,
+                                                GL_RG32F, GL_R8,    GL_RGB565,       GL_RGBA8UI};
+        flinch_gl* const gl = in_.or_null(gl_renderer(in_.below(3)));
+        const Size frame = size();
+        const headless::RenderTexture from(in_.below(16) == 15 ? size() : frame, in_.one_of(formats));
+        const headless::RenderTexture to(frame, in_.one_of(formats));
+        if (in_.below(8) == 7) glViewport(in_.below(9) - 4, in_.below(9) - 4, in_.below(60), in_.below(30));
+        if (in_.below(32) == 31) glBindFramebuffer(GL_FRAMEBUFFER, 0);  // This context has no window.
+        const flinch_texture target = describe(to);
+        const flinch_texture source = in_.below(4) == 3 ? target : describe(from);
+        const flinch_status status = call_gl(gl, in_.or_null(&source), in_.or_null(&target));
+        check(status);
+        expect(status != FLINCH_GL_FAILURE || std::strstr(flinch_last_error(), "incomplete") != nullptr,
+               flinch_last_error());
+        expect(glGetError() == GL_NO_ERROR, "GL takes every call");
     }
 
     void draw_video() {
