@@ -283,6 +283,32 @@ TEST(Yuv, KeepsUnreachedSamplesThatNoRgbCouldMake) {
     }
 }
 
+TEST(Yuv, ATintInOnePlaceChangesNoChromaElsewhere) {
+    const Size half{frame.width / 2, frame.height / 2};
+    const std::array source{demo::noise(frame, gray8, 1), demo::noise(half, gray8, 2),
+                            demo::noise(half, gray8, 3)};
+    for (int i = 0; i < 8; ++i) {
+        const auto chroma_with = [&](Color tint) {
+            const Scene scene =
+                scene_with({.filter = static_cast<Filter>(i / 4), .edge = static_cast<Edge>(i % 4)},
+                           {Twist{.center = {0, 0}, .radius = 90},
+                            Shockwave{.center = {115, 50}, .speed = 10, .width = 6, .tint = tint}});
+            std::array target{ImageBuffer(frame, gray8), ImageBuffer(half, gray8), ImageBuffer(half, gray8)};
+            CpuRenderer()
+                .render_yuv(scene, {{source[0].view(), source[1].view(), source[2].view()}},
+                            {{target[0].view(), target[1].view(), target[2].view()}}, {})
+                .value();
+            return target;
+        };
+        const std::array plain = chroma_with({});
+        const std::array tinted = chroma_with({2, 1, 0.5});
+        for (const int plane : {1, 2}) {
+            EXPECT_TRUE(same_pixels(columns(tinted[plane], 0, 48), columns(plain[plane], 0, 48))) << i;
+            EXPECT_FALSE(same_pixels(tinted[plane].view(), plain[plane].view())) << i;
+        }
+    }
+}
+
 TEST(Yuv, RefusesPlanesThatDoNotFit) {
     Planes first(filled(frame, {Channels::rgba, Sample::f32}, {}), false);
     Planes second(filled(frame, {Channels::rgba, Sample::f32}, {}), false);

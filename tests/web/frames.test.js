@@ -40,18 +40,23 @@ for (const [renderer, before, names] of [
   ["in software", undefined, gallery],
   ["with a GPU's shaders", poseAsGpu, ["blasts.json", "haze.json", "outlines.json"]],
 ]) {
-  pageTest(`the gallery's scene files, and a crowd of maps, match the command line ${renderer}`, cityImg, { before }, async (page) => {
-    await attachPaused(page);
-    for (const name of names) {
-      await show(page, `/scenes/${name}`, 0.5);
-      const frame = await page.look("img");
-      assertAlike(frame, rendered("city.png", path.join(checkout, "scenes", name), 0.5), 3, 0.002);
-      assertUnlike(frame, city, 0.001);
-    }
-    await show(page, fires, 0.5);
-    assertAlike(await page.look("img"), rendered("city.png", fires, 0.5), 3, 0.002);
-    assertUnlike(await page.look("img"), city, 0.01);
-  });
+  pageTest(
+    `the gallery's scene files, and a crowd of maps, match the command line ${renderer}`,
+    cityImg,
+    { before },
+    async (page) => {
+      await attachPaused(page);
+      for (const name of names) {
+        await show(page, `/scenes/${name}`, 0.5);
+        const frame = await page.look("img");
+        assertAlike(frame, rendered("city.png", path.join(checkout, "scenes", name), 0.5), 3, 0.002);
+        assertUnlike(frame, city, 0.001);
+      }
+      await show(page, fires, 0.5);
+      assertAlike(await page.look("img"), rendered("city.png", fires, 0.5), 3, 0.002);
+      assertUnlike(await page.look("img"), city, 0.01);
+    },
+  );
 }
 
 pageTest(
