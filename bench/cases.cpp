@@ -36,8 +36,7 @@ MapImage smooth_map(Size size) { return MapImage::from(demo::haze_map(size, 1).v
 MapImage rough_map(Size size) { return MapImage::from(demo::noise(size, rgb8).view()).value(); }
 
 /// `make(area)` gives each effect. The areas are squares of that side, all over the frame.
-Scene patches(int count, double side, auto make) {
-    Scene scene;
+Scene patches(int count, double side, auto make, Scene scene = {}) {
     for (int i = 0; i < count; ++i) {
         const Point center{i * 733 % full_hd.width, i * 419 % full_hd.height};
         scene.add(make(Area{center, {side, side}, 37.0 * i})).value();
@@ -113,6 +112,7 @@ std::vector<Case> extreme_cases() {
             {"100,000 waves, off screen", far_away(100'000)},
             {"1,000 maps of 64x64", patches(1000, 64, map_in)},
             {"200 patches of `haze`, 100x100", patches(200, 100, haze_in)},
+            {"storm, and 4 patches of `haze`", patches(4, 100, haze_in, storm_of(1000))},
             {"a map of noise, amplitude 4", alone(Map{.image = rough_map(full_hd), .amplitude = 4})},
             {"a map of noise, amplitude 24", alone(Map{.image = rough_map(full_hd), .amplitude = 24})},
             {"a map of noise, amplitude 500", alone(Map{.image = rough_map(full_hd), .amplitude = 500})}};

@@ -95,7 +95,7 @@ struct Train {
     }
 };
 
-/// Calls `use` with the ring's profile. A twist or a decal has none.
+/// Calls `use` with the ring's profile. A twist has none.
 HWY_INLINE void with_profile(const Ring& ring, auto use) {
     switch (ring.shape) {
         case Ring::smooth: return use(Smooth{});
@@ -103,8 +103,7 @@ HWY_INLINE void with_profile(const Ring& ring, auto use) {
         case Ring::sine: return use(Sine{});
         case Ring::drawn: return use(Drawn::of(ring));
         case Ring::crests: return use(Train::of(ring));
-        case Ring::twist:
-        case Ring::decal: break;
+        case Ring::twist: break;
     }
 }
 

@@ -217,19 +217,14 @@ void sum_field(const Field& field, std::span<const Ring* const> rings, const Gri
             add_weighed(field, map, grid, strip);
         }
     }
+    for (; !rings.empty() && rings[0] < field.rings.data() + field.decals; rings = rings.subspan(1))
+        add_weighed(field, field.maps.rbegin()[rings[0] - field.rings.data()], grid, strip);
     while (!rings.empty()) {
-        if (rings[0]->shape == Ring::decal) {
-            add_weighed(field, field.maps[rings[0]->map], grid, strip);
-            rings = rings.subspan(1);
-            continue;
-        }
         const int mask = rings[0]->mask;
-        const auto differs = [&](const Ring* ring) {
-            return ring->mask != mask || ring->shape == Ring::decal;
-        };
-        const bool are_alike = field.masks.empty() && field.decals == 0;
-        const auto count = static_cast<std::size_t>(
-            (are_alike ? rings.end() : std::find_if(rings.begin(), rings.end(), differs)) - rings.begin());
+        const auto differs = [&](const Ring* ring) { return ring->mask != mask; };
+        const auto end =
+            field.masks.empty() ? rings.end() : std::find_if(rings.begin(), rings.end(), differs);
+        const auto count = static_cast<std::size_t>(end - rings.begin());
         hold_mask(field, mask, grid, strip, strip.weights);
         cpu::add_rings(field, rings.first(count), grid, strip);
         rings = rings.subspan(count);

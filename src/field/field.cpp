@@ -18,8 +18,7 @@ double steepness_of(const Ring& ring) {
         case Ring::sine: return 4;
         case Ring::drawn: return ring.table->steepness;
         case Ring::crests: return 7 * ring.train.frequency + ring.train.decay;
-        case Ring::twist:
-        case Ring::decal: break;
+        case Ring::twist: break;
     }
     return 0;  // Its radius is 0, so nothing cancels.
 }
@@ -118,21 +117,18 @@ void Field::make_decals() {
         const MapLayer& bound =
             is_masked && masks[map.mask].levels.reach < map.reach ? masks[map.mask].levels : map;
         if (bound.reach >= frame.width + frame.height) continue;
-        const std::size_t place = maps.size() - ++decals;
-        const Ring decal{.center = bound.center,
-                         .half_width = bound.reach,
-                         .shape = Ring::decal,
-                         .mask = map.mask,
-                         .map = static_cast<int>(place)};
+        const Ring decal{.center = bound.center, .half_width = bound.reach};
         rings.emplace_back(decal);
-        std::swap(maps[i], maps[place]);
+        std::swap(rings.back(), rings[decals++]);
+        std::swap(maps[i], maps[maps.size() - decals]);
     }
 }
 
 void Field::group_by_mask() {
     const auto by_mask = [](const Ring& a, const Ring& b) { return a.mask < b.mask; };
-    if (masks.size() > 1 && !std::is_sorted(rings.begin(), rings.end(), by_mask))
-        std::sort(rings.begin(), rings.end(), by_mask);
+    const std::span own = std::span(rings).subspan(decals);
+    if (masks.size() > 1 && !std::is_sorted(own.begin(), own.end(), by_mask))
+        std::sort(own.begin(), own.end(), by_mask);
 }
 
 }  // namespace flinch

@@ -104,18 +104,9 @@ inline constexpr int no_mask = -1;
 /// With v = p - center, d = |oval(v)| and u = (d - radius) / half_width, where |u| < 1:
 ///     offset = v / d * amplitude * profile(u)
 ///     colour is multiplied by 1 + tint * (1 - u²)², and gains glow * profile(u) of white
-/// A twist's offset instead turns v by amplitude * (1 - u²)² turns, where the ring is round. A decal's is
-/// that of a map, which lies within it.
+/// A twist's offset instead turns v by amplitude * (1 - u²)² turns, where the ring is round.
 struct Ring {
-    enum Shape : std::uint8_t {
-        smooth,
-        classic,
-        sine,
-        drawn,
-        crests,
-        twist,
-        decal
-    };  // Profile's come first.
+    enum Shape : std::uint8_t { smooth, classic, sine, drawn, crests, twist };  // Profile's come first.
 
     Vec2 center{};
     double radius = 0;
@@ -130,7 +121,6 @@ struct Ring {
     Oval oval{};
     Arc arc{};
     int mask = no_mask;
-    int map = 0;  // Which of Field::maps a decal stands for.
 
     // Field::add sets these two.
     /// Whether `d - radius` loses too much in single precision, as on a huge thin ring, so that a
@@ -226,10 +216,12 @@ struct Field {
     Filter filter = Filter::bilinear;
     std::vector<Ring> rings;
     std::vector<MapLayer> maps;
-    std::size_t decals =
-        0;  // This many of the last maps are each read only within a ring that stands for it.
     std::vector<Stencil> masks;
     int overall_mask = no_mask;  // Weighs the sum of all primitives.
+
+    /// This many rings at the front move nothing, and only mark where a map is read. The first stands for the
+    /// last map, and so on.
+    std::size_t decals = 0;
 
     /// A surface is lit by dot(offset * relief, light), summed over the primitives.
     Vec2 light{};
@@ -238,13 +230,13 @@ struct Field {
     bool has_glow = false;
 
     [[nodiscard]] bool empty() const { return rings.empty() && maps.empty(); }
-    /// The maps that are read at every pixel.
-    [[nodiscard]] std::span<const MapLayer> wide_maps() const { return {maps.data(), maps.size() - decals}; }
-
     [[nodiscard]] bool is_lit() const { return light != Vec2{}; }
     [[nodiscard]] bool has_color() const {
         return !empty() && (has_tint || has_glow || is_lit() || dispersion != 0);
     }
+
+    /// The maps that are read at every pixel.
+    [[nodiscard]] std::span<const MapLayer> wide_maps() const { return {maps.data(), maps.size() - decals}; }
 
     /// Empties the field, and keeps its memory.
     void reset(Size new_frame, const Settings& settings);
@@ -263,7 +255,7 @@ struct Field {
     /// them with the rings, so each costs only its own area.
     void make_decals();
 
-    /// Leaves no other mask between the rings that have one. The CPU needs this, and GL is faster for it.
+    /// Leaves no other mask between the rings that have one. Both back ends are faster for it.
     void group_by_mask();
 };
 

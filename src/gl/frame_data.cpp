@@ -113,9 +113,7 @@ void FrameData::pack(const Field& field, const Grid& samples, const MapPool& poo
         const auto tint = samples.has_color ? ring.tint : std::array<float, 3>{};
         const float code = ring_code(ring, samples);
         table[next++] = floats(origin.x, origin.y, unit, radius);
-        table[next++] = floats(
-            ring.shape == Ring::decal ? static_cast<float>(field.masks.size() + ring.map) : ring.amplitude,
-            tint[0], tint[1], tint[2]);
+        table[next++] = floats(ring.amplitude, tint[0], tint[1], tint[2]);
         table[next++] = floats(away.x, away.y, dot(away, away) - radius * radius, code);
     }
 
@@ -132,7 +130,7 @@ void FrameData::start_table(std::size_t entries) {
 /// A drawn profile's knots are added once, however many rings share them. They come after at least
 /// three entries, so their place is never mistaken for a named shape.
 float FrameData::profile_code(const Ring& ring) {
-    if (ring.shape >= Ring::twist) return ring.shape == Ring::twist ? -1 : -2;
+    if (ring.shape == Ring::twist) return -1;
     if (ring.shape == Ring::crests) {
         const auto& [phase, frequency, decay, sharpness, center_u] = ring.train;
         append(table, {floats(phase, frequency, -decay, sharpness), floats(center_u, 0, 0, 0)});

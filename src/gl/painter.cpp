@@ -30,9 +30,10 @@ Status Painter::paint(const Field& field, const Grid& grid, const Source* source
     const auto is_bottom_up = [](Origin origin) { return origin == Origin::bottom_left ? 1 : 0; };
     program->set("grid", {&shared_.data.grid, 1});
     program->set("tiling", tiling->tiles.width, tiling->shift);
-    const std::size_t uniforms =
-        6 * std::min<std::size_t>(field.masks.size() + field.maps.size(), uniform_maps);
-    program->set("maps", {shared_.data.table.data() + shared_.data.maps_start, uniforms});
+    const auto layers = static_cast<int>(field.masks.size() + field.maps.size());
+    program->set("maps", {shared_.data.table.data() + shared_.data.maps_start,
+                          std::size_t{6} * std::min(layers, uniform_maps)});
+    program->set("decals", static_cast<int>(field.decals), layers - 1);
     program->set("maps_start", static_cast<int>(shared_.data.maps_start));
     program->set("layers", static_cast<int>(field.masks.size()), static_cast<int>(field.wide_maps().size()),
                  field.overall_mask);

@@ -2,6 +2,7 @@
 
 uniform highp usampler2D lists;  // For each tile where its list starts, or 0 for none; then the lists.
 uniform ivec2 tiling;            // Tiles across, and log2 of a tile's side.
+uniform ivec2 decals;            // How many of the first rings stand for maps, and the last map, which is the first one's.
 
 uniform ivec2 size;
 uniform vec2 light;
@@ -80,12 +81,7 @@ void add_map(int map, inout Field field) {
 // Adds the ring at `next` in the lists, and moves on: to 0 after the last.
 void add_listed(inout int next, vec2 position, inout Field field) {
     uint entry = texelFetch(lists, folded(next), 0).x;
-    Ring ring = ring_at(int(entry & ~has_more));
-#if HAS_DECALS
-    if (ring.profile == decal) add_map(int(ring.amplitude), field);
-    else
-#endif
-    add_ring(ring, position, field);
+    add_ring(ring_at(int(entry & ~has_more)), position, field);
     next = entry >= has_more ? next + 1 : 0;
 }
 
@@ -109,6 +105,14 @@ Field field_at(ivec2 index) {
     vec2 position = grid.xy + vec2(index) * grid.zw;
     ivec2 tile = clamp(index, ivec2(0), size - 1) >> tiling.y;  // A pixel's neighbour may be outside.
     int next = int(texelFetch(lists, folded(tile.y * tiling.x + tile.x), 0).x);
+#if HAS_DECALS
+    while (next != 0) {
+        uint entry = texelFetch(lists, folded(next), 0).x;
+        if (int(entry & ~has_more) >= decals.x) break;
+        add_map(decals.y - int(entry & ~has_more), field);
+        next = entry >= has_more ? next + 1 : 0;
+    }
+#endif
     if (next != 0) {
         do {
 #if IS_DENSE

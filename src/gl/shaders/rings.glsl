@@ -18,7 +18,7 @@ struct Ring {
     float excess;     // |from_center|² - radius².
     float amplitude;
     vec3 tint;
-    int profile;      // A named shape, a twist, a decal, or else where its knots or crests are in the table.
+    int profile;      // A named shape, a twist, or else where its knots or crests are in the table.
 
     // Most rings leave these as they are, and those that do not keep them further on in the table.
     vec4 oval;        // x from x, x from y, y from y, and the most that those stretch anything.
@@ -29,7 +29,6 @@ struct Ring {
 };
 
 const int twist = -1;
-const int decal = -2;  // Its amplitude says which map it stands for.
 
 Ring ring_at(int index) {
     vec4 place = table_at(3 * index);
