@@ -79,7 +79,7 @@ struct BlockRange {
 /// nearby, in order.
 void sum_field(const Field& field, std::span<const Ring* const> rings, const Grid& grid, Strip& strip);
 
-/// The rings have one mask, which the strip holds, or none. None is a decal.
+/// The rings have one mask, which the strip holds, or none. Decals are not among them.
 void add_rings(const Field& field, std::span<const Ring* const> rings, const Grid& grid, Strip& strip);
 
 enum class Deposit : std::uint8_t { add, replace, replace_x };

@@ -152,8 +152,8 @@ private:
                 for (int tap = 0; tap < 4; ++tap) {
                     const int x = at[tap % 2];
                     const int y = at[2 + tap / 2];
-                    const void* from = may_be_blank && (x | y) < 0 ? static_cast<const void*>(nothing.data())
-                                                                   : source.at<Pixel>(x, y);
+                    const void* from =
+                        may_be_blank ? source.at_or<Pixel>(x, y, nothing.data()) : source.at<Pixel>(x, y);
                     std::memcpy(&copies_[tap / 2 * block_pixels + pixel][tap % 2 * Pixel::bytes], from,
                                 Pixel::bytes);
                 }

@@ -87,11 +87,9 @@ private:
                     continue;
                 }
 #pragma GCC unroll 4
-                for (int i = 0; i < 4; ++i) {
-                    const void* from = (at[i] | top) < 0 ? static_cast<const void*>(nothing.data())
-                                                         : source.at<Pixel>(at[i], top);
-                    std::memcpy(to + i * Pixel::bytes, from, Pixel::bytes);
-                }
+                for (int i = 0; i < 4; ++i)
+                    std::memcpy(to + i * Pixel::bytes, source.at_or<Pixel>(at[i], top, nothing.data()),
+                                Pixel::bytes);
             }
         }
     }

@@ -212,6 +212,12 @@ struct Reader {
         return nothing;
     }
 
+    /// The pixel at indices that `resolve` gave, or `nothing` where it gave none.
+    template <class Pixel>
+    [[nodiscard]] HWY_INLINE const void* at_or(int x, int y, const void* nothing) const {
+        return (x | y) < 0 ? nothing : at<Pixel>(x, y);
+    }
+
     /// Copies `count` pixels of a row, starting anywhere inside or outside the picture.
     template <class Pixel, int count>
     HWY_INLINE void copy(int x, int y, std::byte* to) const {
@@ -221,9 +227,7 @@ struct Reader {
             return;
         }
         const auto nothing = blank_pixel<Pixel>();
-        const auto one = [&](int column) {
-            return row < 0 || column < 0 ? static_cast<const void*>(nothing.data()) : at<Pixel>(column, row);
-        };
+        const auto one = [&](int column) { return at_or<Pixel>(column, row, nothing.data()); };
         // Most of a long copy is one run of the row, or one pixel over and over.
         const int first = row < 0 ? count : std::clamp(-x, 0, count);
         const int last = std::clamp(size.width - x, first, count);
