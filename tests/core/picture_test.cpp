@@ -247,16 +247,25 @@ TEST(Yuv, LooksAsTheSamePictureDoesInRgb) {
     }
 }
 
-TEST(Yuv, SubsampledChromaMovesWithThePictureFromWhereItIsSited) {
+std::array<ImageBuffer, 3> noise_420() {
     const Size half{frame.width / 2, frame.height / 2};
-    const Case test{scene_of({Shockwave{.amplitude = 3}}, 0.4)};
-    const std::array source{demo::noise(frame, gray8, 1), demo::noise(half, gray8, 2),
-                            demo::noise(half, gray8, 3)};
-    std::array target{ImageBuffer(frame, gray8), ImageBuffer(half, gray8), ImageBuffer(half, gray8)};
+    return {demo::noise(frame, gray8, 1), demo::noise(half, gray8, 2), demo::noise(half, gray8, 3)};
+}
+
+std::array<ImageBuffer, 3> rendered_420(const Scene& scene, const std::array<ImageBuffer, 3>& source) {
+    const auto like = [](const ImageBuffer& plane) { return ImageBuffer(plane.size(), plane.format()); };
+    std::array target{like(source[0]), like(source[1]), like(source[2])};
     CpuRenderer()
-        .render_yuv(test.scene, {{source[0].view(), source[1].view(), source[2].view()}},
+        .render_yuv(scene, {{source[0].view(), source[1].view(), source[2].view()}},
                     {{target[0].view(), target[1].view(), target[2].view()}}, {})
         .value();
+    return target;
+}
+
+TEST(Yuv, SubsampledChromaMovesWithThePictureFromWhereItIsSited) {
+    const Case test{scene_of({Shockwave{.amplitude = 3}}, 0.4)};
+    const std::array source = noise_420();
+    const std::array target = rendered_420(test.scene, source);
     EXPECT_TRUE(matches_reference(test, source[0].view(), target[0].view(), promised));
     for (const int plane : {1, 2}) {
         EXPECT_TRUE(matches_reference(test, source[plane].view(), target[plane].view(), promised,
@@ -265,17 +274,11 @@ TEST(Yuv, SubsampledChromaMovesWithThePictureFromWhereItIsSited) {
 }
 
 TEST(Yuv, KeepsUnreachedSamplesThatNoRgbCouldMake) {
-    const Size half{frame.width / 2, frame.height / 2};
-    const std::array source{demo::noise(frame, gray8, 1), demo::noise(half, gray8, 2),
-                            demo::noise(half, gray8, 3)};
-    std::array target{ImageBuffer(frame, gray8), ImageBuffer(half, gray8), ImageBuffer(half, gray8)};
+    const std::array source = noise_420();
     // The ring reaches column 40, part of the way into a block.
     const Scene scene = scene_with({.light = {1}, .dispersion = 0.2},
                                    {Shockwave{.speed = 40, .width = 8, .tint = {2, 0.5, 1}}});
-    CpuRenderer()
-        .render_yuv(scene, {{source[0].view(), source[1].view(), source[2].view()}},
-                    {{target[0].view(), target[1].view(), target[2].view()}}, {})
-        .value();
+    const std::array target = rendered_420(scene, source);
     for (int plane = 0; plane < 3; ++plane) {
         const int outside = plane == 0 ? 40 : 20;
         EXPECT_TRUE(same_pixels(columns(target[plane], 0, outside), columns(source[plane], 0, outside)));
@@ -284,21 +287,14 @@ TEST(Yuv, KeepsUnreachedSamplesThatNoRgbCouldMake) {
 }
 
 TEST(Yuv, ATintInOnePlaceChangesNoChromaElsewhere) {
-    const Size half{frame.width / 2, frame.height / 2};
-    const std::array source{demo::noise(frame, gray8, 1), demo::noise(half, gray8, 2),
-                            demo::noise(half, gray8, 3)};
+    const std::array source = noise_420();
     for (int i = 0; i < 8; ++i) {
         const auto chroma_with = [&](Color tint) {
             const Scene scene =
                 scene_with({.filter = static_cast<Filter>(i / 4), .edge = static_cast<Edge>(i % 4)},
                            {Twist{.center = {0, 0}, .radius = 90},
                             Shockwave{.center = {115, 50}, .speed = 10, .width = 6, .tint = tint}});
-            std::array target{ImageBuffer(frame, gray8), ImageBuffer(half, gray8), ImageBuffer(half, gray8)};
-            CpuRenderer()
-                .render_yuv(scene, {{source[0].view(), source[1].view(), source[2].view()}},
-                            {{target[0].view(), target[1].view(), target[2].view()}}, {})
-                .value();
-            return target;
+            return rendered_420(scene, source);
         };
         const std::array plain = chroma_with({});
         const std::array tinted = chroma_with({2, 1, 0.5});
