@@ -59,6 +59,10 @@ Picture blank_picture(Size size, PixelFormat format, std::optional<WideColor> co
 /// The first frame as a screen shows it, in 8-bit sRGB with straight alpha.
 ImageBuffer for_display(const Picture& picture);
 
+/// The first frame of a picture file in memory, as a model's texture: 8-bit RGBA with straight alpha. `path` is
+/// for errors. With `as_stored`, its colour profile and orientation tag are ignored, as glTF asks.
+ImageBuffer decode_texture(const Path& path, const std::string& bytes, bool as_stored);
+
 struct Encoder {
     FileFormat format = FileFormat::png;
     std::optional<int> quality{};               // 1 to 100, for JPEG and WebP.

@@ -153,4 +153,12 @@ Picture decode_picture(const Path& path, const std::string& bytes, bool keeps_in
     }
 }
 
+ImageBuffer decode_texture(const Path& path, const std::string& bytes, bool as_stored) {
+    const Picture picture = decode_picture(path, bytes);
+    if (!as_stored) return for_display(picture);
+    VImage image = image_of(picture).copy();
+    image.remove(VIPS_META_ICC_NAME);
+    return for_display(picture_of(image));
+}
+
 }  // namespace flinch::io

@@ -11,6 +11,7 @@
 
 #include <flinch/image.hpp>
 
+#include "io/metadata.hpp"
 #include "io/picture.hpp"
 
 // Clips, through FFmpeg's libraries. Those take longer to load than a picture takes to render, so all that
@@ -42,6 +43,7 @@ struct VideoOutput {
     std::optional<std::string> preset{};
     std::function<void(const std::string&)> on_loss{};  // Told of what the output cannot keep.
     std::function<void(double)> on_progress{};          // From 0 to 1. Never called for a pipe's frames.
+    bool keeps_metadata = false;  // Or else a clip's location and serial numbers are left out.
 };
 
 /// The frames that start in it.
@@ -74,6 +76,7 @@ struct ClipInfo {
     bool is_deep = false;                   // Over 8 bits.
     std::optional<WideColor> wide_color{};  // Unless its colours are much like sRGB's.
     bool needs_dolby_vision = false;        // Its colours are wrong without it, as in profile 5.
+    Metadata metadata{};
 };
 
 struct ClipPicture {
@@ -110,6 +113,7 @@ struct PaintedFrames {
     double fps;
     bool is_steady;  // Or else `fps` is only the usual rate.
     std::function<void(std::size_t frame, const ImageView& target)> paint;  // Packed, and in order.
+    Metadata metadata{};  // All of it is written.
 };
 
 class VideoLibrary {

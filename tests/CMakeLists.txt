@@ -60,7 +60,7 @@ target_precompile_headers(flinch_test_program REUSE_FROM flinch_test_support)
 add_dependencies(flinch_test_program flinch_cli)
 
 flinch_add_suite(cli
-  cli/animation_test.cpp cli/errors_test.cpp cli/field_test.cpp cli/files_test.cpp cli/models_test.cpp
+  cli/animation_test.cpp cli/errors_test.cpp cli/field_test.cpp cli/files_test.cpp
   cli/pictures_test.cpp cli/peers_test.cpp cli/samples_test.cpp cli/usage_test.cpp)
 target_link_libraries(cli_tests PRIVATE flinch_test_program PkgConfig::stb nlohmann_json::nlohmann_json)
 
@@ -79,6 +79,7 @@ set_tests_properties(cli gl PROPERTIES COST 100)
 set_tests_properties(cpu gl_baseline surface PROPERTIES COST 10)
 
 unset(launcher)
+add_subdirectory(models)
 add_subdirectory(video)
 add_subdirectory(frei0r)
 

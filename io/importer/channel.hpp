@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <memory>
 
-#include "io/assimp_import.hpp"
+#include "io/model/assimp_import.hpp"
 
 namespace flinch::io {
 

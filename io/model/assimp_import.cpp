@@ -1,4 +1,4 @@
-#include "io/assimp_import.hpp"
+#include "io/model/assimp_import.hpp"
 
 #include <algorithm>
 #include <array>

@@ -6,7 +6,7 @@
 #include <glib.h>
 
 #include "demo/builtin.hpp"
-#include "io/assimp_import.hpp"
+#include "io/model/assimp_import.hpp"
 #include "io/model.hpp"
 #include "io/picture.hpp"
 #include "io/srgb.hpp"
