@@ -41,7 +41,7 @@ flinch_image c_image(const ConstImageView& image) {
 std::shared_ptr<flinch_scene> c_scene(const io::Path& file) {
     const auto load = [](const char* name, flinch_image* image, void* kept) {
         io::Picture& picture = *static_cast<io::Picture*>(kept) = io::read_picture(name);
-        *image = c_image(picture.frames[0]);
+        *image = c_image(picture.pixels);
         return 1;
     };
     const std::shared_ptr<flinch_scene> scene(flinch_scene_new(), flinch_scene_free);

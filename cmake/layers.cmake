@@ -16,14 +16,17 @@ set(layers
   "src/capi: base json"
   "demo: glm"
   "headless: epoxy"
-  "io: demo fmt glm nlohmann sys vips"
+  "io/color: io glm"
+  "io/tags: io fmt libxml"
+  "io/picture: io io/tags demo fmt gio jxl libheif webp"
+  "io: io/color io/tags demo fmt sys vips"
   "io/importer: io io/model assimp"
-  "io/video: io fmt libavcodec libavformat libavutil libswresample libswscale"
+  "io/video: io io/color fmt libavcodec libavformat libavutil libswresample libswscale"
   "hosts/frei0r: io fmt"
   "hosts/web/wasm: base field effects json gl demo GLES3"
   "examples: epoxy"
   "apps/viewer: demo headless io backends epoxy fmt fontconfig"
-  "apps/cli: demo headless io apps/viewer CLI fmt nlohmann sys")
+  "apps/cli: demo headless io apps/viewer CLI fmt nlohmann pango sys")
 
 foreach(layer IN LISTS layers)
   string(REGEX REPLACE ":? " ";" allowed "${layer} ")

@@ -1,17 +1,27 @@
 # Files and codecs, which the library itself knows nothing of.
 find_package(PkgConfig REQUIRED)
-foreach(package fmt OpenEXR TIFF ZLIB)
+foreach(package fmt glm LibXml2 OpenEXR TIFF ZLIB)
   find_package(${package} REQUIRED)
 endforeach()
 pkg_check_modules(vips REQUIRED IMPORTED_TARGET GLOBAL vips-cpp>=8.14)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET gio-2.0 lcms2 libheif>=1.15 libjxl>=0.7 libwebpmux)
+
+# What the video module needs too.
+add_library(flinch_color STATIC color/primaries.cpp color/tone_mapper.cpp)
+target_include_directories(flinch_color PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(flinch_color PRIVATE glm::glm)
+set_target_properties(flinch_color PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
 add_library(flinch_io STATIC
-  exr.cpp files.cpp gif_blocks.cpp output_files.cpp
-  picture_reader.cpp picture_writer.cpp png_chunks.cpp scene_file.cpp sequence.cpp video.cpp vips.cpp)
-target_include_directories(flinch_io PUBLIC ${PROJECT_SOURCE_DIR})
+  files.cpp output_files.cpp scene_file.cpp sequence.cpp video.cpp vips.cpp
+  picture/conversion.cpp picture/decoding.cpp picture/reader.cpp picture/writer.cpp
+  picture/exr.cpp picture/gif.cpp picture/heif.cpp picture/jpeg.cpp picture/jxl.cpp picture/png.cpp
+  picture/tiff.cpp picture/webp.cpp
+  tags/exif.cpp tags/iptc.cpp tags/tags.cpp tags/text.cpp tags/tiff_directory.cpp tags/xmp.cpp)
 target_link_libraries(flinch_io
-  PUBLIC flinch::flinch
-  PRIVATE flinch_demo PkgConfig::vips fmt::fmt OpenEXR::OpenEXR TIFF::TIFF ZLIB::ZLIB ${CMAKE_DL_LIBS})
+  PUBLIC flinch::flinch flinch_color
+  PRIVATE flinch_demo PkgConfig::vips PkgConfig::codecs fmt::fmt LibXml2::LibXml2 OpenEXR::OpenEXR TIFF::TIFF
+    ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 add_subdirectory(model)
 add_subdirectory(video)

@@ -49,6 +49,9 @@ std::string read_file(const Path& path, std::size_t most_bytes) {
 Path check_writable(const Path& path) {
     std::error_code error;
     Path destination = fs::weakly_canonical(fs::absolute(path), error);
+    // That leaves a link to a file that does not exist yet. A loop of links is an error.
+    while (!error && fs::is_symlink(fs::symlink_status(destination)))
+        destination = fs::weakly_canonical(destination.parent_path() / fs::read_symlink(destination), error);
     if (error) throw system_failure(path, "write", error.value());
     if (access((destination.parent_path() / "").c_str(), W_OK) != 0)
         throw system_failure(path, "write to its folder");

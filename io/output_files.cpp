@@ -10,10 +10,56 @@
 #include <fcntl.h>
 #include <glib.h>
 #include <semaphore.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 namespace flinch::io {
+namespace {
+
+class OpenFile {
+public:
+    /// `name` is for errors.
+    OpenFile(const std::string& path, int mode, Path name) : name_(std::move(name)), descriptor_(open(path.c_str(), mode | O_CLOEXEC)) {
+        check(descriptor_ >= 0);
+    }
+    OpenFile(const OpenFile&) = delete;
+    OpenFile& operator=(const OpenFile&) = delete;
+    ~OpenFile() { close(descriptor_); }
+
+    /// Takes the owner, permissions and access list of the file at `path`. False if the owner cannot be given.
+    [[nodiscard]] bool take_rights_of(const std::string& path, const struct stat& model) const {
+        if (fchown(descriptor_, model.st_uid, model.st_gid) != 0) return false;
+        // Some file systems have neither of these.
+        fchmod(descriptor_, model.st_mode);
+        constexpr const char* access_list = "system.posix_acl_access";
+        std::array<char, 1 << 16> list;
+        if (const ssize_t size = getxattr(path.c_str(), access_list, list.data(), list.size()); size > 0)
+            fsetxattr(descriptor_, access_list, list.data(), size, 0);
+        return true;
+    }
+
+    /// Space is claimed first, so that a full disk leaves the old content whole.
+    void copy_from(const OpenFile& source) const {
+        const off_t size = lseek(source.descriptor_, 0, SEEK_END);
+        check(fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, 0, size) == 0 || errno == EOPNOTSUPP);
+        for (off_t done = 0; done < size;) check(sendfile(descriptor_, source.descriptor_, &done, size - done) > 0);
+        check(ftruncate(descriptor_, size) == 0);
+    }
+
+    void flush() const { check(fsync(descriptor_) == 0); }
+
+private:
+    void check(bool has_worked) const {
+        if (!has_worked) throw system_failure(name_, "write");
+    }
+
+    Path name_;
+    int descriptor_;
+};
+
+}  // namespace
 
 /// Removes unfinished files when a signal comes, and then lets the signal do what it would have done. It
 /// has a thread of its own, since the program may be deep in an encoder or waiting on a pipe.
@@ -97,23 +143,26 @@ void OutputFiles::write(const Path& path, std::string_view bytes) {
 }
 
 void OutputFiles::commit() {
-    for (const auto& [temporary, destination] : files_) {
+    for (auto& [temporary, destination, must_copy] : files_) {
         struct stat existing{};
         if (stat(destination.c_str(), &existing) != 0) continue;
-        const int file = open(temporary.c_str(), O_WRONLY | O_CLOEXEC);
-        if (file < 0) throw system_failure(destination, "write");
-        fchmod(file, existing.st_mode);                  // Some file systems have no permissions.
-        const int error = fsync(file) == 0 ? 0 : errno;  // So that a crash cannot leave neither version.
-        close(file);
-        if (error != 0) throw system_failure(destination, "write", error);
+        const OpenFile file(temporary, O_WRONLY, destination);
+        must_copy = !file.take_rights_of(destination, existing);
+        file.flush();  // So that a crash cannot leave neither version.
     }
 
     // Ctrl-C also stops the program that feeds a pipe, whose end must not pass for the input's.
     const std::lock_guard lock(Janitor::instance().mutex);
     Janitor::instance().obey_signal();
-    for (const auto& [temporary, destination] : files_) {
-        if (std::rename(temporary.c_str(), destination.c_str()) != 0)
+    for (const auto& [temporary, destination, must_copy] : files_) {
+        if (must_copy) {
+            const OpenFile file(destination, O_WRONLY, destination);
+            file.copy_from(OpenFile(temporary, O_RDONLY, destination));
+            file.flush();
+            unlink(temporary.c_str());
+        } else if (std::rename(temporary.c_str(), destination.c_str()) != 0) {
             throw system_failure(destination, "write");
+        }
     }
     files_.clear();
     std::erase(Janitor::instance().unfinished, this);

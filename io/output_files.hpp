@@ -10,7 +10,7 @@ namespace flinch::io {
 /// Files that appear together or not at all. Each is written under a hidden name beside its place, and
 /// `commit` renames them. An exception, or a signal that ends the program, removes them instead.
 ///
-/// An existing file keeps its permissions, and a symbolic link is followed.
+/// An existing file keeps its owner and permissions, and a symbolic link is followed, even to no file yet.
 class OutputFiles {
 public:
     /// `name` stands for them all in the message that an interruption prints.
@@ -30,6 +30,7 @@ private:
     struct File {
         std::string temporary;
         std::string destination;
+        bool must_copy = false;  // A renamed file could not have the owner of the one that it replaces.
     };
 
     void discard();

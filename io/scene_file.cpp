@@ -2,11 +2,9 @@
 
 #include <algorithm>
 
-#include <flinch/json.hpp>
 #include <flinch/limits.hpp>
 
 #include "demo/builtin.hpp"
-#include "io/exr.hpp"
 #include "io/picture.hpp"
 
 namespace flinch::io {
@@ -14,6 +12,7 @@ namespace {
 
 /// A scene that was saved on Windows has backslashes between its folders.
 Path find_map(std::string name, const Path& folder) {
+    if (demo::is_builtin(name)) return name;
     if (std::error_code unreadable; !exists(folder / name, unreadable)) std::ranges::replace(name, '\\', '/');
     return folder / name;
 }
@@ -21,23 +20,27 @@ Path find_map(std::string name, const Path& folder) {
 }  // namespace
 
 MapImage read_map(const std::string& name, const Path& folder) {
-    const Path path = demo::is_builtin(name) ? Path(name) : find_map(name, folder);
-    auto image = extension_of(path) == ".exr"
-                     ? MapImage::from(read_exr_map(path).view(), name)
-                     : MapImage::from(read_picture(path, false, limits::map_side).frames[0], name);
+    const Path path = find_map(name, folder);
+    Picture picture = read_picture(path, {.most_side = limits::map_side});
+    picture.pixels.format.alpha = Alpha::straight;  // A map's channels are data, to be taken as they stand.
+    auto image = MapImage::from(picture.pixels, name);
     if (!image) throw FileError(path, image.error().message);
     return *image;
 }
 
-Scene read_scene(const Path& path) {
-    const auto load_map = [&](const std::string& name) -> Result<MapImage> {
+ImageLoader map_loader(const Path& folder, std::vector<Path>* files) {
+    return [folder, files](const std::string& name) -> Result<MapImage> {
+        if (files != nullptr) files->push_back(find_map(name, folder));
         try {
-            return read_map(name, path.parent_path());
+            return read_map(name, folder);
         } catch (const FileError& error) {
             return Error{ErrorCode::bad_image, error.what()};
         }
     };
-    auto scene = scene_from_json(read_file(path, limits::json_bytes), load_map);
+}
+
+Scene read_scene(const Path& path, std::vector<Path>* maps) {
+    auto scene = scene_from_json(read_file(path, limits::json_bytes), map_loader(path.parent_path(), maps));
     if (!scene) throw FileError(path, scene.error().message);
     return std::move(*scene);
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <vector>
 
 #include <fmt/core.h>
 #include <glib.h>
@@ -32,7 +31,7 @@ Path Sequence::file(int number) const {
     return pattern_.parent_path() / fmt::format("{}{:0{}}{}", before_, number, digits_, after_);
 }
 
-Sequence::Numbers Sequence::find() const {
+std::vector<int> Sequence::existing() const {
     std::vector<int> numbers;
     std::error_code error;
     for (const auto& entry : std::filesystem::directory_iterator(pattern_.parent_path() / ".", error)) {
@@ -42,9 +41,13 @@ Sequence::Numbers Sequence::find() const {
         if (number >= 0 && file(number).filename() == name) numbers.push_back(number);
     }
     if (error) throw system_failure(pattern_, "read its folder", error.value());
-    if (numbers.empty()) throw FileError(pattern_, "no file has a name like " + file(1).filename().string());
-
     std::ranges::sort(numbers);
+    return numbers;
+}
+
+Sequence::Numbers Sequence::find() const {
+    const std::vector<int> numbers = existing();
+    if (numbers.empty()) throw FileError(pattern_, "no file has a name like " + file(1).filename().string());
     const auto gap = std::ranges::adjacent_find(numbers, [](int a, int b) { return b - a > 1; });
     if (gap != numbers.end()) {
         throw FileError(file(*gap + 1), fmt::format("missing from the sequence, which runs from {} to {}",

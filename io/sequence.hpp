@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "io/files.hpp"
 
@@ -16,12 +17,15 @@ public:
 
     [[nodiscard]] Path file(int number) const;
 
+    /// The numbers of the files that exist, in order.
+    [[nodiscard]] std::vector<int> existing() const;
+
     struct Numbers {
         int first;
         int count;
     };
 
-    /// Those of the files that exist. Throws if there are none, or if one is missing between them.
+    /// The same as a range. Throws if there are none, or if one is missing between them.
     [[nodiscard]] Numbers find() const;
 
 private:

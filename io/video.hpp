@@ -123,6 +123,10 @@ public:
 
     virtual void save(const VideoOutput& output, const PaintedFrames& frames) const = 0;
 
+    /// A picture file in memory, by one of FFmpeg's decoders. Empty if that fails. `check_size` may throw.
+    [[nodiscard]] virtual std::optional<ImageBuffer> decode_still(std::string_view bytes, const char* decoder,
+                                                                  const std::function<void(Size)>& check_size) const = 0;
+
 protected:
     ~VideoLibrary() = default;
 };

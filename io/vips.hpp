@@ -4,19 +4,14 @@
 
 #include "io/picture.hpp"
 
-// What the reader and the writer share of libvips.
+// Pictures to and from libvips' images.
 namespace flinch::io {
 
 using vips::VImage;
 
-struct Picture::Storage {
-    VImage image;                  // In memory, with its frames one above the other.
-    std::string png_color_chunks;  // What a PNG says of its colours, beyond an ICC profile.
-};
-
 void start_vips();
 
-/// libvips' warnings since the last call, a line each.
+/// libvips' warnings on this thread since the last call, a line each.
 std::string take_vips_warnings();
 
 /// The cause of a libvips error, on one line.
@@ -25,18 +20,23 @@ std::string cause_of(const vips::VError& error);
 inline bool has(const VImage& image, const char* field) { return image.get_typeof(field) != 0; }
 
 /// Empty if there is none.
-std::string profile_of(const VImage& image);
+std::string blob_of(const VImage& image, const char* field);
 
-/// Decodes `image`, and makes the picture that shows it.
-Picture picture_of(const VImage& image, std::string png_color_chunks = {});
+inline std::string profile_of(const VImage& image) { return blob_of(image, VIPS_META_ICC_NAME); }
 
-/// The picture's pixels and metadata, without a copy.
+/// Computes `image`, and gives the picture with its pixels, profile and resolution.
+Picture picture_of(const VImage& image);
+
+/// Computes `image`, which then replaces the picture's pixels. Alpha keeps its meaning.
+void set_pixels(Picture& picture, const VImage& image);
+
+/// The picture's pixels, without a copy, and its profile and resolution. It must not outlive them.
 VImage image_of(const Picture& picture);
 
-/// Converts by the embedded profile, and drops it.
-VImage to_srgb(const VImage& image);
+/// All bands but alpha.
+VImage colors_of(const VImage& image);
 
-/// The image with the changes that `format` forces.
-VImage fitted_to(FileFormat format, VImage image);
+/// `colors`, with the alpha of `image` if that has any.
+VImage with_alpha_of(const VImage& image, const VImage& colors);
 
 }  // namespace flinch::io

@@ -60,7 +60,8 @@ target_precompile_headers(flinch_test_program REUSE_FROM flinch_test_support)
 add_dependencies(flinch_test_program flinch_cli)
 
 flinch_add_suite(cli
-  cli/animation_test.cpp cli/errors_test.cpp cli/field_test.cpp cli/files_test.cpp
+  cli/animation_test.cpp cli/batch_test.cpp cli/errors_test.cpp cli/field_test.cpp cli/files_test.cpp
+  cli/formats_test.cpp cli/metadata_test.cpp cli/options_test.cpp cli/overwriting_test.cpp
   cli/pictures_test.cpp cli/peers_test.cpp cli/samples_test.cpp cli/usage_test.cpp)
 target_link_libraries(cli_tests PRIVATE flinch_test_program PkgConfig::stb nlohmann_json::nlohmann_json)
 

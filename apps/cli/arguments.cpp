@@ -1,16 +1,18 @@
 #include "apps/cli/arguments.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
 #include <fmt/core.h>
+#include <pango/pango.h>
 
 #include <flinch/limits.hpp>
 
 namespace flinch::cli {
 namespace {
 
-/// Takes pieces off the front of a value. Spaces between them are allowed.
+/// Takes pieces off the front of a value. Spaces between them are allowed, and letters may have either case.
 class Scanner {
 public:
     Scanner(std::string_view text, std::string_view expected)
@@ -18,7 +20,7 @@ public:
 
     bool accept(std::string_view piece) {
         skip_spaces();
-        if (!rest_.starts_with(piece)) return false;
+        if (rest_.size() < piece.size() || g_ascii_strncasecmp(rest_.data(), piece.data(), piece.size()) != 0) return false;
         rest_.remove_prefix(piece.size());
         return true;
     }
@@ -45,6 +47,19 @@ public:
         if (accept("%")) return percent(value);
         accept("px");
         return value;
+    }
+
+    Point point() {
+        const Length x = length();
+        require(accept(","));
+        return {x, length()};
+    }
+
+    /// All before the first of `marks` that comes at or after `from`.
+    std::string_view text_until(std::string_view marks, std::size_t from) {
+        const std::string_view text = rest_.substr(0, rest_.find_first_of(marks, from));
+        rest_.remove_prefix(text.size());
+        return text;
     }
 
     void require(bool condition) const {
@@ -82,7 +97,7 @@ Size parse_size(std::string_view text) {
     Scanner scanner(text, expected);
     Size size;
     size.width = scanner.number<int>();
-    scanner.require(scanner.accept("x") || scanner.accept("X") || scanner.accept("×"));
+    scanner.require(scanner.accept("x") || scanner.accept("×"));
     size.height = scanner.number<int>();
     scanner.finish();
     scanner.require(std::min(size.width, size.height) > 0 &&
@@ -91,15 +106,42 @@ Size parse_size(std::string_view text) {
     return size;
 }
 
-Shockwave parse_wave(std::string_view text) {
+double parse_rate(std::string_view text) {
+    Scanner scanner(text, "frames a second, such as 25, 29.97 or 30000/1001");
+    const auto frames = scanner.number<double>();
+    const double seconds = scanner.accept("/") ? scanner.number<double>() : 1;
+    scanner.finish();
+    scanner.require(seconds > 0);
+    return frames / seconds;
+}
+
+Color parse_color(std::string_view text) {
+    // A shell takes a bare # for the start of a comment, so it may be left out.
+    const std::string name(text);
+    PangoColor color{};
+    Scanner(text, "a colour, such as white, ff8800 or '#f80'")
+        .require(pango_color_parse(&color, name.c_str()) != FALSE || pango_color_parse(&color, ("#" + name).c_str()) != FALSE);
+    return {color.red / 65'535.0, color.green / 65'535.0, color.blue / 65'535.0};
+}
+
+EffectArgument parse_wave(std::string_view text) {
     Scanner scanner(text, "X,Y or X,Y@START, such as 700,500 or 50%,50%@0.2s");
-    Shockwave wave;
-    wave.center.x = scanner.length();
-    scanner.require(scanner.accept(","));
-    wave.center.y = scanner.length();
+    EffectArgument wave{"--wave", R"("shockwave")", scanner.point()};
     if (scanner.accept("@")) wave.start = scanner.seconds();
     scanner.finish();
     return wave;
+}
+
+EffectArgument parse_effect(std::string_view text) {
+    Scanner scanner(text, R"(a type, a preset or JSON, then perhaps :X,Y and @START, such as ripple:50%,50%@0.2s)");
+    const bool is_object = text.find('{') != std::string_view::npos;
+    const std::string_view what = is_object ? scanner.text_until(":@", text.rfind('}')) : scanner.text_until(":@ ", 0);
+    scanner.require(is_object || (!what.empty() && std::ranges::all_of(what, [](char letter) { return g_ascii_isalnum(letter) || letter == '_' || letter == '-'; })));
+    EffectArgument effect{"--effect", is_object ? std::string(what) : fmt::format(R"("{}")", what)};
+    if (scanner.accept(":")) effect.place = scanner.point();
+    if (scanner.accept("@")) effect.start = scanner.seconds();
+    scanner.finish();
+    return effect;
 }
 
 FrameRange parse_frames(std::string_view text) {

@@ -7,8 +7,7 @@
 #include <flinch/limits.hpp>
 #include <flinch/parameters.hpp>
 
-#include "apps/cli/arguments.hpp"
-#include "apps/cli/commands.hpp"
+#include "apps/cli/output.hpp"
 #include "apps/viewer/viewer.hpp"
 #include "demo/backdrop.hpp"
 #include "io/model.hpp"
@@ -22,6 +21,7 @@ constexpr const char* main_examples = R"(Examples:
   flinch render city.png -o blast.gif --wave 50%,60%             an animated shock wave
   flinch render city.png -o blast.png --wave 700,500 --time 0.3  one moment of it
   flinch render city.png -o clip.mp4 --wave 700,500@0.2s         as video, which can be the input too
+  flinch render *.jpg -o out/ --effect ripple:50%,50%            another effect, on many pictures
   flinch view city.png                                           click to explode, and tune by eye
   flinch view --demo springy                                     pull a shape, and let it go
   flinch effects                                                 what a scene file can hold
@@ -33,6 +33,11 @@ constexpr const char* render_examples = R"(Examples:
     flinch render photo.jpg -o blast.png --wave 700,500 --time 0.3
   Two waves, animated until the second ends:
     flinch render photo.jpg -o blast.gif --wave 30%,50% --wave 70%,50%@0.4s
+  Any effect by its type or preset, or in JSON, placed and timed as a wave is:
+    flinch render photo.jpg -o rain.webp --effect rain --effect sonar:30%,50%@0.4s --duration 2
+    flinch render photo.jpg -o twist.png --effect '{"type": "twist", "angle": 90}:700,500'
+  A folder of pictures, each at the same moment:
+    flinch render photos/*.jpg -o bent/ --wave 50%,50% --time 0.3
   A wave on a clip, with its sound kept, and one frame of that:
     flinch render clip.mp4 -o blast.mp4 --wave 50%,50%@0.2s
     flinch render clip.mp4 -o blast.png --wave 50%,50%@0.2s --time 0.5
@@ -59,23 +64,29 @@ constexpr const char* field_examples = R"(Example:
 constexpr const char* bench_examples = R"(Example:
   flinch bench --scene scenes/blasts.json --size 1920x1080 --time 0.5 --threads 1)";
 
+/// Has `parse`'s errors start with the option's name.
+auto parse_for(const std::string& name, auto parse, const std::string& text) {
+    try {
+        return parse(text);
+    } catch (const UsageError& error) {
+        throw UsageError(name + ": " + error.what());
+    }
+}
+
 /// An option whose text goes through one of our parsers.
 CLI::Option* add_parsed(CLI::App& command, const std::string& name, auto& value, auto parse,
                         const std::string& help) {
-    const auto store = [&value, parse, name](const std::string& text) {
-        try {
-            value = parse(text);
-        } catch (const UsageError& error) {
-            throw UsageError(name + ": " + error.what());
-        }
-    };
+    const auto store = [&value, parse, name](const std::string& text) { value = parse_for(name, parse, text); };
     return command.add_option_function<std::string>(name, store, help);
 }
 
+/// Has an option take only these names, in any letter case.
+CLI::Option* limit_to(const std::vector<std::string>& names, CLI::Option* option) {
+    return option->transform(CLI::IsMember(names, CLI::ignore_case))->option_text(CLI::detail::join(names, "|"));
+}
+
 void add_backend(CLI::App& command, std::string& backend, int& threads) {
-    command.add_option("--backend", backend, "Draw on the processor (default), or with OpenGL")
-        ->check(CLI::IsMember({"cpu", "gl"}))
-        ->option_text("cpu|gl");
+    limit_to({"cpu", "gl"}, command.add_option("--backend", backend, "Draw on the processor (default), or with OpenGL"));
     command.add_option("--threads", threads, "Threads for the CPU back end (default: one for each core)")
         ->check(CLI::Range(0, limits::threads))
         ->option_text("N");
@@ -89,44 +100,50 @@ void add_choice(CLI::App& command, const std::string& name, std::optional<Choice
     const auto store = [&value, names](const std::string& text) {
         value = static_cast<Choice>(std::ranges::find(names, text) - names.begin());
     };
-    command.add_option_function<std::string>(name, store, help)
-        ->check(CLI::IsMember(names))
-        ->option_text(CLI::detail::join(names, "|"));
+    limit_to(names, command.add_option_function<std::string>(name, store, help));
 }
 
-CLI::Option* add_scene(CLI::App& command, SceneOptions& scene) {
-    CLI::Option* const file =
-        command.add_option("--scene", scene.file, "Effects, as JSON")->option_text("FILE");
+/// The options that give a scene its effects.
+void add_scene(CLI::App& command, SceneOptions& scene) {
+    command.add_option("--scene", scene.file, "Effects, as JSON")->option_text("FILE");
+    const auto add_repeatable = [&](const std::string& name, auto parse, const std::string& help) {
+        const auto store = [&scene, parse, name](const std::vector<std::string>& texts) {
+            for (const std::string& text : texts) scene.effects.push_back(parse_for(name, parse, text));
+        };
+        return command.add_option_function<std::vector<std::string>>(name, store, help)->allow_extra_args(false);
+    };
+    add_repeatable("--wave", parse_wave, "Add a shock wave, placed in pixels or percentages; repeat for more")
+        ->option_text("X,Y[@START]");
+    add_repeatable("--effect", parse_effect, "Add any effect: a type or a preset that \"flinch effects\" lists, or JSON")
+        ->option_text("NAME[:X,Y][@START]");
+}
+
+void add_sampling(CLI::App& command, SceneOptions& scene) {
     add_choice(command, "--filter", scene.filter, "How to resample, in place of the scene's setting");
     add_choice(command, "--edge", scene.edge,
                "What lies outside the picture, in place of the scene's setting");
-    return file;
 }
 
-void add_wave_option(CLI::App& command, std::vector<Shockwave>& waves) {
-    const auto add_waves = [&waves](const std::vector<std::string>& texts) {
-        try {
-            for (const std::string& text : texts) waves.push_back(parse_wave(text));
-        } catch (const UsageError& error) {
-            throw UsageError(std::string("--wave: ") + error.what());
-        }
-    };
-    command
-        .add_option_function<std::vector<std::string>>(
-            "--wave", add_waves, "Add a shock wave, placed in pixels or percentages; repeat for more")
-        ->allow_extra_args(false)
-        ->option_text("X,Y[@START]");
+std::string in_lower_case(const std::string& text) { return CLI::detail::to_lower(text); }
+
+/// "png", from "PNG" or ".png".
+std::string parse_format(const std::string& text) {
+    const std::string format = in_lower_case(text.substr(text.starts_with('.') ? 1 : 0));
+    const io::Path example = "out." + format;
+    if (!example.has_parent_path() && (output_named(example) || io::can_write_model(example))) return format;
+    throw UsageError(fmt::format("got \"{}\", expected the extension of an output, such as png, jpg or mp4", text));
 }
 
 void add_encoding(CLI::App& command, RenderOptions& options) {
     command
         .add_option("--quality", options.quality,
-                    "1 to 100 (default: JPEG 95, animated WebP 90, still WebP lossless)")
+                    "1 to 100 (default: JPEG 95, AVIF and animated WebP 90, still WebP lossless)")
         ->check(CLI::Range(1, 100))
         ->option_text("N");
     command
         .add_option("--codec", options.codec,
                     "h264, hevc, vp9, av1, prores, ffv1 or another FFmpeg encoder (default: as the input)")
+        ->transform(in_lower_case)
         ->option_text("NAME");
     command
         .add_option("--crf", options.crf,
@@ -135,7 +152,12 @@ void add_encoding(CLI::App& command, RenderOptions& options) {
     command
         .add_option("--preset", options.preset,
                     "The encoder's effort, from ultrafast to veryslow (default: medium)")
+        ->transform(in_lower_case)
         ->option_text("NAME");
+    add_parsed(command, "--background", options.background, parse_color,
+               "Lay what is clear over this colour (default: white for JPEG, black for a clip without alpha)")
+        ->option_text("COLOUR");
+    command.add_flag("--keep-metadata", options.keeps_metadata, "Keep the location and serial numbers too");
 }
 
 void add_model_look(CLI::App& command, std::optional<std::string>& texture, std::optional<std::string>& map) {
@@ -151,28 +173,30 @@ void add_render(CLI::App& app) {
     CLI::App& command =
         *app.add_subcommand("render", "Bend a picture, a clip or a model, and save a still, a clip or a mesh")
              ->footer(render_examples);
+    const auto inputs = std::make_shared<std::vector<std::string>>();
     command
-        .add_option(
-            "INPUT", options->input,
-            "A picture (PNG, JPEG, WebP, TIFF, GIF), numbered pictures (in%04d.png),\n"
-            "a clip (MP4, MOV, MKV, WebM, Y4M, - for piped Y4M) or a model (glTF, GLB, OBJ, STL, PLY)")
+        .add_option("INPUT", *inputs,
+                    "A picture (PNG, JPEG, AVIF, EXR and many more), numbered pictures (in%04d.png),\n"
+                    "a clip (MP4, MOV, MKV, WebM, Y4M, - for piped Y4M) or a model (glTF, GLB, OBJ, STL, PLY).\n"
+                    "Several make a batch, whose output is a folder")
         ->required()
         ->option_text(" ");
     command
         .add_option("-o,--output", options->output,
-                    "Its extension picks the format. out%04d.png numbers frames, and - pipes Y4M")
+                    "Its extension picks the format. out%04d.png numbers frames, - pipes Y4M, and out/ is a folder")
         ->required()
         ->option_text("FILE");
+    add_parsed(command, "--format", options->format, parse_format, "Of the files in an output folder (default: as each input)")
+        ->option_text("EXTENSION");
     add_scene(command, options->scene);
-    add_wave_option(command, options->waves);
+    add_sampling(command, options->scene);
     add_parsed(command, "--time", options->time, parse_seconds,
                "The moment to show (default: one that shows the effects), or an animation's start")
         ->option_text("T");
     add_parsed(command, "--duration", options->duration, parse_seconds,
                "Animate for this long (default: until a clip, or else the last effect, ends)")
         ->option_text("T");
-    command
-        .add_option("--fps", options->fps, "Animate, or play numbered pictures, at this rate (default: 25)")
+    add_parsed(command, "--fps", options->fps, parse_rate, "Animate, or play numbered pictures, at this rate (default: 25)")
         ->option_text("N");
     add_parsed(command, "--frames", options->frames, parse_frames, "Only frames A to B - 1, counted from 0")
         ->option_text("A:B");
@@ -181,7 +205,7 @@ void add_render(CLI::App& app) {
     add_parsed(command, "--size", options->size, parse_size, "The picture of a model (default: 800x800)")
         ->option_text("WxH");
     add_backend(command, options->backend, options->threads);
-    command.callback([options] { render(*options); });
+    command.callback([options, inputs] { render(*options, *inputs); });
 }
 
 void add_field(CLI::App& app) {
@@ -192,8 +216,7 @@ void add_field(CLI::App& app) {
     command.add_option("-o,--output", shared.output, ".exr, .tif or .png. map%04d.exr numbers frames")
         ->required()
         ->option_text("FILE");
-    command.add_option("--scene", shared.scene.file, "Effects, as JSON")->option_text("FILE");
-    add_wave_option(command, shared.waves);
+    add_scene(command, shared.scene);
     add_parsed(command, "--size", shared.size, parse_size, "The footage's (default: the scene's own)")
         ->option_text("WxH");
     add_parsed(command, "--time", shared.time, parse_seconds, "A still's moment, or a sequence's start")
@@ -201,13 +224,10 @@ void add_field(CLI::App& app) {
     add_parsed(command, "--duration", shared.duration, parse_seconds,
                "Of a sequence (default: until the last effect ends)")
         ->option_text("T");
-    command.add_option("--fps", shared.fps, "Of a sequence (default: 25)")->option_text("N");
-    command
-        .add_option_function<std::string>(
+    add_parsed(command, "--fps", shared.fps, parse_rate, "Of a sequence (default: 25)")->option_text("N");
+    limit_to({"stmap", "offset"}, command.add_option_function<std::string>(
             "--encoding", [options](const std::string& name) { options->is_offset = name == "offset"; },
-            "Default: stmap, or offset for .png")
-        ->check(CLI::IsMember({"stmap", "offset"}))
-        ->option_text("stmap|offset");
+            "Default: stmap, or offset for .png"));
     command
         .add_option("--amplitude", options->amplitude,
                     "An offset map's full scale (default: the longest offset)")
@@ -227,10 +247,7 @@ void add_view(CLI::App& app) {
     command.add_option("--scene", options->scene, "A scene to start from. It reloads when edited")
         ->option_text("FILE");
     add_model_look(command, options->texture, options->map);
-    const CLI::Option* demo = command.add_option("--demo")
-                                  ->description("The springy shape, with a built-in rainbow and map")
-                                  ->check(CLI::IsMember({"springy"}))
-                                  ->option_text("springy");
+    const CLI::Option* demo = limit_to({"springy"}, command.add_option("--demo")->description("The springy shape, with a built-in rainbow and map"));
     command.callback([options, demo] {
         if (demo->count() > 0) {
             options->input = options->input.value_or("builtin:springy");
@@ -247,13 +264,12 @@ void add_bench(CLI::App& app) {
     const auto options = std::make_shared<BenchOptions>();
     CLI::App& command =
         *app.add_subcommand("bench", "Time a scene on a frame of noise")->footer(bench_examples);
-    add_scene(command, options->scene)->required();
+    add_scene(command, options->scene);
+    add_sampling(command, options->scene);
     add_parsed(command, "--size", options->size, parse_size, "The frame")->required()->option_text("WxH");
     add_parsed(command, "--time", options->time, parse_seconds, "Draw the second after this (default: 0)")
         ->option_text("T");
-    command.add_option("--format", options->format, "The frame's pixels")
-        ->check(CLI::IsMember({"rgba8", "yuv420p"}))
-        ->option_text("rgba8|yuv420p");
+    limit_to({"rgba8", "yuv420p"}, command.add_option("--format", options->format, "The frame's pixels"));
     add_backend(command, options->backend, options->threads);
     command.add_flag("--json", options->json, "Print one JSON object");
     command.callback([options] { bench(*options); });
@@ -280,7 +296,7 @@ void add_backdrop(CLI::App& app) {
     add_parsed(command, "--size", options->size, parse_size, "Default: 1920x1080")->option_text("WxH");
     command.callback([options] {
         const io::FileFormat format = output_format(options->output);
-        io::write_picture(options->output, format, demo::backdrop(options->size).view());
+        io::write_file(options->output, io::encode_picture(options->output, {demo::backdrop(options->size).view()}, {format}));
     });
 }
 

@@ -14,13 +14,15 @@ namespace flinch::cli {
 struct RenderOptions {
     std::string input;
     std::string output;
+    std::optional<std::string> format;  // The extension of a batch's outputs, without its dot.
     SceneOptions scene;
-    std::vector<Shockwave> waves;
     std::optional<double> time;
     std::optional<double> duration;
     std::optional<double> fps;
     std::optional<FrameRange> frames;
     std::optional<int> quality;
+    std::optional<Color> background;
+    bool keeps_metadata = false;
     std::optional<std::string> codec;  // These three are for clips.
     std::optional<double> crf;
     std::optional<std::string> preset;
@@ -47,8 +49,8 @@ struct BenchOptions {
     bool json = false;
 };
 
-void render(const RenderOptions& options);
-void render_model(const RenderOptions& options);
+/// Each of `inputs` in turn takes the place of `options.input`.
+void render(RenderOptions options, const std::vector<std::string>& inputs);
 void export_field(const FieldOptions& options);
 void bench(const BenchOptions& options);
 void print_effects(bool as_markdown);
@@ -58,5 +60,8 @@ int run_command_line(int argc, char** argv);
 
 /// Prints one line on standard error.
 void say(std::string message);
+
+/// What to tell the user of a failure.
+std::string message_of(const std::exception& error);
 
 }  // namespace flinch::cli

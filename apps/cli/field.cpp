@@ -6,8 +6,8 @@
 #include <flinch/distortion.hpp>
 #include <flinch/limits.hpp>
 
+#include "apps/cli/progress_bar.hpp"
 #include "apps/cli/stills.hpp"
-#include "io/exr.hpp"
 
 namespace flinch::cli {
 namespace {
@@ -36,13 +36,11 @@ double amplitude_for(const FieldOptions& options, double longest) {
 
 void export_field(const FieldOptions& options) {
     const RenderOptions& render = options.render;
-    const bool is_exr = io::extension_of(render.output) == ".exr";
-    // EXR follows the rules of the other format that holds floats.
-    const Output output{
-        {}, io::Sequence::named(render.output), io::format_of(render.output).value_or(io::FileFormat::tiff)};
-    const bool is_png = output.format == io::FileFormat::png;
-    if (!is_exr && !is_png && io::format_of(render.output) != io::FileFormat::tiff)
+    const std::optional<io::FileFormat> format = io::format_of(render.output);
+    const bool is_png = format == io::FileFormat::png;
+    if (!is_png && format != io::FileFormat::exr && format != io::FileFormat::tiff)
         throw UsageError(render.output + ": the extension picks the format; expected .exr, .tif or .png");
+    const Output output{{}, io::Sequence::named(render.output), format.value()};
     const Encoding encoding = options.is_offset.value_or(is_png) ? Encoding::offset : Encoding::stmap;
     if (encoding == Encoding::stmap && is_png)
         throw UsageError(render.output + ": an ST map needs floats; use .exr or .tif");
@@ -53,11 +51,12 @@ void export_field(const FieldOptions& options) {
                          ": --duration and --fps make a sequence, which needs a name such as map%04d.exr");
     check_output(render, output);
 
-    Scene scene = load_scene(render.scene);
-    const Size size = size_for(render, scene);
-    add_waves(scene, render.waves, size);
-    const double moment = render.time ? *render.time : scene.poster_time(size);
-    const Timeline timeline = plan_timeline(render, output, nullptr, scene, moment);
+    Sources sources;
+    const LoadedScene loaded(render.scene, sources);
+    const Size size = size_for(render, loaded.unplaced());
+    Scene scene = loaded.placed_on(size);
+    std::optional<double> moment = render.time ? *render.time : scene.poster_time(size);
+    const Timeline timeline = plan_timeline(render, output, nullptr, scene, *moment);
     Distortion distortion;
     const auto seek = [&](std::size_t frame) {
         scene.seek(timeline.times[frame]).value();
@@ -71,17 +70,13 @@ void export_field(const FieldOptions& options) {
     }
     const double amplitude = amplitude_for(options, longest);
 
-    const PixelFormat format{Channels::rgb, is_png ? Sample::u16 : Sample::f32};
-    const io::Picture like = is_exr ? io::Picture() : io::blank_picture(size, format, {});
-    ImageBuffer floats = is_exr ? ImageBuffer(size, format) : ImageBuffer();
-    const auto paint = [&](int, const ImageView& target) {
-        distortion.write_map(target, encoding, amplitude).value();
-    };
-    write_stills(render, output, timeline, [&](const io::Path& file, std::size_t frame) {
+    ImageBuffer map(size, {Channels::rgb, is_png ? Sample::u16 : Sample::f32});
+    ProgressBar progress;
+    const Job job{render, loaded, sources, moment, [&](double done) { progress.show(done); }};
+    write_stills(job, output, timeline, [&](std::size_t frame) {
         seek(frame);
-        if (!is_exr) return io::encode_picture(file, like, {output.format}, paint);
-        paint(0, floats.view());
-        return io::encode_exr(floats.view());
+        distortion.write_map(map.view(), encoding, amplitude).value();
+        return io::Picture{map.view()};
     });
 
     if (scene.changes_color())

@@ -1,3 +1,4 @@
+// Footage from picture files.
 #include "apps/cli/footage.hpp"
 
 #include <algorithm>
@@ -5,95 +6,139 @@
 #include <utility>
 
 #include <fmt/core.h>
-#include <unistd.h>
-
-#include "apps/cli/arguments.hpp"
 
 namespace flinch::cli {
 namespace {
 
-io::FileError outside(const RenderOptions& options, double last) {
-    return {options.input, options.time < 0
-                               ? std::string("--time is before its first frame, which is at 0 s")
-                               : fmt::format("--time is after its last frame, which is at {:.6g} s", last)};
-}
-
 /// Reads pictures as the output needs them.
-struct PictureReader {
-    const RenderOptions& options;
-    Output output;
-    bool keeps_inks;
-    bool may_drop_alpha;
-
-    io::Picture operator()(const io::Path& path) const {
-        io::Picture picture = io::read_picture(path, keeps_inks);
-        if (!output.container) return picture;
-        // Few players take more than 8 bits, so a picture's depth does not choose the codec. HDR needs it.
-        const bool keeps_depth = options.codec.value_or("h264") != "h264" || io::wide_color_of(picture);
-        io::Picture fitted = io::for_video(picture, keeps_depth, may_drop_alpha);
-        fitted.pages = picture.pages;
-        return fitted;
+class PictureReader {
+public:
+    PictureReader(const Job& job, const Output& output)
+        : options_(job.options),
+          is_for_clip_(output.container),
+          keeps_wide_color_(output.keeps_wide_color() ||
+                            (output.format == io::FileFormat::png && io::format_of(options_.input) == output.format)) {
+        // Colour effects and black borders mean nothing in inks.
+        const Scene scene = job.scene.unplaced();
+        has_blank_edge_ = scene.settings().edge == Edge::transparent;
+        keeps_inks_ = !is_for_clip_ && io::holds_inks(output.format) && !has_blank_edge_ && !scene.changes_color();
     }
+
+    [[nodiscard]] std::unique_ptr<io::PictureFile> open(const io::Path& path) const {
+        return std::make_unique<io::PictureFile>(path, io::ReadOptions{keeps_inks_});
+    }
+
+    /// An alpha that is opaque everywhere goes from a clip, unless `others_need_alpha`.
+    [[nodiscard]] io::Picture develop(io::Picture picture, bool others_need_alpha) const {
+        if (picture.color.wide && !keeps_wide_color_) picture = io::in_srgb(std::move(picture));
+        if (!is_for_clip_) return picture;
+        // Few players take more than 8 bits, so a picture's depth does not choose the codec. HDR needs it.
+        const bool keeps_depth = options_.codec.value_or("h264") != "h264" || picture.color.wide;
+        return io::for_video(std::move(picture), keeps_depth, !has_blank_edge_ && !others_need_alpha);
+    }
+
+private:
+    const RenderOptions& options_;
+    bool is_for_clip_;
+    bool keeps_wide_color_;
+    bool has_blank_edge_;
+    bool keeps_inks_;
 };
 
+void say_if_more_pages(const io::Path& path, const io::PictureFile& file) {
+    if (file.pages() > 1) say(fmt::format("{}: using the first of {} pictures", path.string(), file.pages()));
+}
+
+/// A still or an animation.
 class PictureFootage final : public Footage {
 public:
-    explicit PictureFootage(const PictureReader& read) : picture_(read(read.options.input)) {
-        const RenderOptions& options = read.options;
-        const bool is_animated = !picture_.delays_ms.empty();
-        const bool keeps_frames =
-            !wants_one_moment(options, read.output) && !options.fps && !options.duration && !options.frames;
-        const std::size_t parts = is_animated && !keeps_frames ? picture_.frames.size() : picture_.pages;
-        if (parts > 1 && writes_over_input(options)) {
-            throw io::FileError(
-                options.output,
-                fmt::format("writing over it would lose some of its {} pictures; choose another name",
-                            parts));
-        }
-        if (picture_.pages > 1)
-            say(fmt::format("{}: using the first of {} pictures", options.input, picture_.pages));
-        for (const int delay : picture_.delays_ms)
+    PictureFootage(const Job& job, const Output& output) : reader_(job, output), file_(reader_.open(job.options.input)) {
+        for (const int delay : file_->timing().delays_ms)
             ends_ms_.push_back(delay + (ends_ms_.empty() ? 0 : ends_ms_.back()));
+        protect(job, output);
+        say_if_more_pages(job.options.input, *file_);
+        is_ever_clear_ = output.container && !ends_ms_.empty() && has_clear_frame();
+        show(0);
     }
 
-    [[nodiscard]] const io::Picture& like() const override { return picture_; }
+    [[nodiscard]] Size size() const override { return shown_.size(); }
     [[nodiscard]] bool loops() const override { return true; }
-    void fit_to(io::FileFormat format) override { picture_ = io::fitted_to(format, picture_); }
+
+    void fit_to(io::FileFormat format) override {
+        if (ends_ms_.empty()) shown_ = io::fitted_to(format, shown_);
+    }
 
     Timeline timeline(std::size_t) override {
         if (ends_ms_.empty()) return {};
-        const auto [shortest, longest] = std::ranges::minmax(picture_.delays_ms);
+        const auto [shortest, longest] = std::ranges::minmax(file_->timing().delays_ms);
         Timeline timeline{{0}, 1000.0 / shortest, shortest == longest};
         for (const double end : ends_ms_) timeline.times.push_back(end / 1000);
         return timeline;
     }
 
+    [[nodiscard]] int plays() const override { return file_->timing().plays; }
+
     Shot at(double time) override {
-        if (ends_ms_.empty()) return {picture_.frames[0], time};
+        if (ends_ms_.empty()) return {shown_, time};
         const double now_ms = std::round(time * 1000);
         const double in_loop = now_ms - std::floor(now_ms / ends_ms_.back()) * ends_ms_.back();
-        return {
-            picture_
-                .frames[std::upper_bound(ends_ms_.begin(), ends_ms_.end() - 1, in_loop) - ends_ms_.begin()],
-            time};
+        const std::size_t frame = std::upper_bound(ends_ms_.begin(), ends_ms_.end() - 1, in_loop) - ends_ms_.begin();
+        if (frame != shown_frame_) show(frame);
+        return {shown_, time};
     }
 
 private:
-    io::Picture picture_;
+    /// A picture may be written over itself only if all that it holds is read and written again.
+    void protect(const Job& job, const Output& output) const {
+        const RenderOptions& options = job.options;
+        const bool keeps_frames = !wants_one_moment(options, output) && !options.fps && !options.duration && !options.frames;
+        const std::size_t parts = !ends_ms_.empty() && !keeps_frames ? ends_ms_.size() : file_->pages();
+        if (parts > 1) {
+            job.sources.add(options.input, fmt::format("some of its {} pictures", parts));
+        } else if (!file_->is_read_whole()) {
+            job.sources.add(options.input, "the parts of it that are not read");
+        } else if (!writes_over_input(options) || output.container) {
+            job.sources.add(options.input, "the input");
+        }
+    }
+
+    [[nodiscard]] bool has_clear_frame() const {
+        for (std::size_t frame = 0; frame < ends_ms_.size(); ++frame) {
+            const io::Picture picture = file_->frame(frame);
+            if (!picture.format().has_alpha()) break;
+            if (io::without_unused_alpha(picture).format().has_alpha()) return true;
+        }
+        return false;
+    }
+
+    void show(std::size_t frame) {
+        shown_ = reader_.develop(file_->frame(frame), is_ever_clear_);
+        shown_frame_ = frame;
+    }
+
+    PictureReader reader_;
+    std::unique_ptr<io::PictureFile> file_;
     std::vector<double> ends_ms_;  // Of each frame of an animation.
+    bool is_ever_clear_ = false;   // Of an animation that becomes a clip, which then needs alpha throughout.
+    io::Picture shown_;
+    std::size_t shown_frame_ = 0;
 };
 
 class SequenceFootage final : public Footage {
 public:
-    SequenceFootage(io::Sequence files, const PictureReader& read)
-        : files_(std::move(files)),
+    SequenceFootage(io::Sequence files, const Job& job, const Output& output)
+        : options_(job.options),
+          files_(std::move(files)),
           numbers_(files_.find()),
-          read_(read),
-          fps_(read.options.fps.value_or(Timeline{}.fps)),
-          first_(read_(files_.file(numbers_.first))),
-          shown_(first_) {}
+          reader_(job, output),
+          fps_(options_.fps.value_or(Timeline{}.fps)),
+          shares_one_file_(!output.sequence && !wants_one_moment(options_, output)) {
+        for (int frame = 0; frame < numbers_.count; ++frame)
+            job.sources.add(files_.file(numbers_.first + frame), "one of the numbered originals");
+        shown_ = read(0);
+    }
 
-    [[nodiscard]] const io::Picture& like() const override { return first_; }
+    [[nodiscard]] Size size() const override { return shown_.size(); }
 
     Timeline timeline(std::size_t) override {
         Timeline timeline = Timeline::steady(0, numbers_.count, fps_);
@@ -104,99 +149,63 @@ public:
     Shot at(double time) override {
         const double due = std::floor((time + io::time_slack / 2) * fps_);
         const auto frame = static_cast<int>(std::clamp(due, 0.0, numbers_.count - 1.0));
-        if (due != frame && read_.options.time == time) throw outside(read_.options, frame / fps_);
+        if (due != frame && options_.time == time) throw outside(options_, frame / fps_);
         if (frame != shown_frame_) {
-            const io::Path path = files_.file(numbers_.first + frame);
-            io::Picture picture = read_(path);
-            if (picture.size() != first_.size()) {
-                throw io::FileError(path, fmt::format("it is {}x{}, but the first of the sequence is {}x{}",
-                                                      picture.size().width, picture.size().height,
-                                                      first_.size().width, first_.size().height));
-            }
-            if (picture.format() != first_.format())
-                throw io::FileError(path,
-                                    "its channels or depth differ from those of the first of the sequence");
-            shown_ = std::move(picture);
+            shown_ = like_the_others(files_.file(numbers_.first + frame), read(frame));
             shown_frame_ = frame;
         }
-        return {shown_.frames[0], frame / fps_};
+        return {shown_, frame / fps_};
     }
 
 private:
+    io::Picture read(int frame) {
+        const io::Path path = files_.file(numbers_.first + frame);
+        const std::unique_ptr<io::PictureFile> file = reader_.open(path);
+        if (!has_said_more_pages_) say_if_more_pages(path, *file);
+        has_said_more_pages_ = has_said_more_pages_ || file->pages() > 1;
+        io::Picture picture = reader_.develop(file->frame(0), true);
+        // One file holds one profile, and the pictures may each have their own.
+        return shares_one_file_ && !picture.color.wide ? io::in_srgb(std::move(picture)) : picture;
+    }
+
+    [[nodiscard]] io::Picture like_the_others(const io::Path& path, io::Picture picture) const {
+        if (picture.size() != size()) {
+            throw io::FileError(path, fmt::format("it is {}x{}, but the first of the sequence is {}x{}",
+                                                  picture.size().width, picture.size().height, size().width,
+                                                  size().height));
+        }
+        if (!shares_one_file_) return picture;
+        // Optimisers leave out the alpha of a frame that is opaque.
+        if (shown_.format().has_alpha()) picture = io::with_alpha(std::move(picture));
+        if (picture.format() != shown_.format() || picture.color.wide != shown_.color.wide)
+            throw io::FileError(path, "its channels, depth or HDR colour differ from those of the first of the sequence");
+        return picture;
+    }
+
+    const RenderOptions& options_;
     io::Sequence files_;
     io::Sequence::Numbers numbers_;
-    PictureReader read_;
+    PictureReader reader_;
     double fps_;
-    io::Picture first_;
+    bool shares_one_file_;
+    bool has_said_more_pages_ = false;
     io::Picture shown_;
     int shown_frame_ = 0;
 };
 
-class ClipFootage final : public Footage {
-public:
-    ClipFootage(const RenderOptions& options, const Output& output)
-        : options_(options), clip_(open_clip(options, !wants_one_moment(options, output))) {
-        const io::ClipInfo& info = clip_->info();
-        const bool holds_depth =
-            output.format == io::FileFormat::png || output.format == io::FileFormat::tiff;
-        // Numbered pictures are for further work, and one picture is for looking at.
-        keeps_wide_color_ = output.sequence && output.format == io::FileFormat::png;
-        like_ = io::blank_picture(info.size,
-                                  {info.has_alpha ? Channels::rgba : Channels::rgb,
-                                   info.is_deep && holds_depth ? Sample::u16 : Sample::u8},
-                                  keeps_wide_color_ ? info.wide_color : std::nullopt);
-    }
-
-    [[nodiscard]] const io::Picture& like() const override { return like_; }
-
-    Timeline timeline(std::size_t most) override {
-        return {clip_->frame_times(most), clip_->info().fps, false};
-    }
-
-    Shot at(double time) override {
-        const auto [pixels, own_time, is_past_end] =
-            clip_->picture_at(time, like_.format(), keeps_wide_color_);
-        if ((is_past_end || time < 0) && options_.time == time) throw outside(options_, own_time);
-        return {pixels, options_.fps ? time : own_time};
-    }
-
-private:
-    const RenderOptions& options_;
-    std::unique_ptr<io::Clip> clip_;
-    bool keeps_wide_color_ = false;
-    io::Picture like_;
-};
-
 }  // namespace
 
-std::unique_ptr<Footage> open_footage(const RenderOptions& options, const Output& output,
-                                      const Scene& scene) {
-    if (io::is_clip(options.input)) return std::make_unique<ClipFootage>(options, output);
-    const bool has_blank_edge = scene.settings().edge == Edge::transparent;
-    const bool holds_inks =
-        !output.container && (output.format == io::FileFormat::jpeg || output.format == io::FileFormat::tiff);
-    auto files = io::Sequence::named(options.input);
-    // Colour effects and black borders mean nothing in inks.
-    const PictureReader read{options, output, holds_inks && !has_blank_edge && !scene.changes_color(),
-                             !has_blank_edge && !files};
-    if (files) return std::make_unique<SequenceFootage>(std::move(*files), read);
-    return std::make_unique<PictureFootage>(read);
+std::unique_ptr<Footage> open_footage(const Job& job, const Output& output) {
+    if (io::is_clip(job.options.input)) return open_clip_footage(job, output);
+    if (auto files = io::Sequence::named(job.options.input))
+        return std::make_unique<SequenceFootage>(std::move(*files), job, output);
+    return std::make_unique<PictureFootage>(job, output);
 }
 
-std::unique_ptr<io::Clip> open_clip(const RenderOptions& options, bool must_seek) {
-    if (options.frames && (options.time || options.duration))
-        throw UsageError(
-            "--frames picks a part of the clip, as --time and --duration do; give one or the other");
-    if (options.input == "-" && isatty(STDIN_FILENO) != 0)
-        throw UsageError("-: standard input is a terminal; pipe Y4M to it");
-    if (writes_over_input(options))
-        throw io::FileError(options.output,
-                            "writing over the clip would lose the original; choose another name");
-    auto clip = io::open_clip(options.input, must_seek);
-    if (clip->info().needs_dolby_vision)
-        say(options.input +
-            ": only Dolby Vision can decode its colours, so they will be wrong; export it as HDR10 or HLG");
-    return clip;
+io::FileError outside(const RenderOptions& options, double last) {
+    return {options.input, options.time < 0
+                               ? std::string("--time is before its first frame, which is at 0 s")
+                               : fmt::format("--time is after its last frame, which is at {:.6g} s", last)};
 }
 
 }  // namespace flinch::cli

@@ -1,10 +1,10 @@
 #include "apps/cli/output.hpp"
 
+#include <cstring>
+
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "apps/cli/arguments.hpp"
-#include "apps/cli/progress_bar.hpp"
 #include "apps/cli/stills.hpp"
 #include "io/output_files.hpp"
 
@@ -43,6 +43,33 @@ std::vector<int> delays_ms(const Timeline& timeline, io::FileFormat format) {
     return delays;
 }
 
+void write_animation(const Job& job, const Output& output, const Timeline& timeline, const io::FrameSource& draw) {
+    const io::Path path = job.options.output;
+    job.sources.protect_from(path);
+    io::OutputFiles files(path);
+    const auto draw_with_progress = [&](std::size_t frame) {
+        job.on_progress(static_cast<double>(frame) / static_cast<double>(timeline.frames()));
+        return draw(frame);
+    };
+    files.write(path, io::encode_animation(path, draw_with_progress, {delays_ms(timeline, output.format), timeline.plays},
+                                           encoder_for(job.options, output)));
+    files.commit();
+}
+
+void write_as_clip(const Job& job, io::Container container, const Timeline& timeline, const io::FrameSource& draw) {
+    write_clip(job, container, [&](const io::VideoOutput& clip) {
+        io::Picture picture = draw(0);
+        io::Metadata metadata = picture.tags.summary();
+        if (!clip.keeps_metadata) metadata.location.reset();
+        const auto paint = [&](std::size_t frame, const ImageView& target) {
+            if (frame > 0) picture = draw(frame);
+            std::memcpy(target.pixels, picture.pixels.pixels, target.row_bytes() * target.size.height);
+        };
+        io::video_library(clip.name).save(clip, {picture.size(), picture.format(), picture.color.wide, timeline.times,
+                                                 timeline.fps, timeline.is_steady, paint, metadata});
+    });
+}
+
 }  // namespace
 
 std::optional<Output> output_named(const std::string& path) {
@@ -53,14 +80,12 @@ std::optional<Output> output_named(const std::string& path) {
 
 bool writes_over_input(const RenderOptions& options) {
     std::error_code unrelated;
-    const std::string input = options.input == "-" ? "/dev/stdin" : options.input;
-    return options.output != "-" && std::filesystem::equivalent(input, options.output, unrelated);
+    return std::filesystem::equivalent(options.input, options.output, unrelated);
 }
 
 void check_output(const RenderOptions& options, const Output& output) {
-    if (options.quality && (output.container ||
-                            (output.format != io::FileFormat::jpeg && output.format != io::FileFormat::webp)))
-        throw UsageError(options.output + ": --quality is for .jpg and .webp; a clip takes --crf");
+    if (options.quality && !output.takes_quality())
+        throw UsageError(options.output + ": --quality is for .jpg, .webp and .avif; a clip takes --crf");
     if ((options.codec || options.crf || options.preset) &&
         output.container.value_or(io::Container::y4m) == io::Container::y4m)
         throw UsageError(options.output + ": --codec, --crf and --preset are for .mp4, .mov, .mkv and .webm");
@@ -72,48 +97,36 @@ void check_output(const RenderOptions& options, const Output& output) {
     }
 }
 
-void write_clip(const RenderOptions& options, io::Container container,
-                const std::function<void(const io::VideoOutput&)>& save) {
+io::Encoder encoder_for(const RenderOptions& options, const Output& output) {
+    return {output.format, options.quality, options.keeps_metadata || writes_over_input(options)};
+}
+
+void write_clip(const Job& job, io::Container container, const std::function<void(const io::VideoOutput&)>& save) {
+    const RenderOptions& options = job.options;
     const bool is_piped = options.output == "-";
     const io::Path name = is_piped ? "standard output" : options.output;
+    if (!is_piped) job.sources.protect_from(name);
     std::optional<io::OutputFiles> files;
-    ProgressBar progress;
+    io::VideoOutput clip{name, is_piped ? "-" : files.emplace(name).add(name), container, options.codec, options.crf,
+                         options.preset, say, job.on_progress, options.keeps_metadata};
+    if (const auto& color = options.background) clip.background = {color->red, color->green, color->blue};
     try {
-        save({name, is_piped ? "-" : files.emplace(name).add(name), container, options.codec, options.crf,
-              options.preset, say, [&](double done) { progress.show(done); }});
+        save(clip);
     } catch (const std::invalid_argument& error) {
         throw UsageError(error.what());
     }
     if (files) files->commit();
 }
 
-void write_frames(const RenderOptions& options, const Output& output, const io::Picture& like,
-                  const Timeline& timeline, const std::function<void(double, const ImageView&)>& paint) {
-    const auto paint_frame = [&](std::size_t frame, const ImageView& target) {
-        paint(timeline.times[frame], target);
+void write_frames(const Job& job, const Output& output, const Timeline& timeline,
+                  const std::function<io::Picture(double)>& draw) {
+    const auto draw_frame = [&, background = job.options.background](std::size_t frame) {
+        io::Picture picture = draw(timeline.times[frame]);
+        return background ? io::flattened(std::move(picture), *background) : picture;
     };
-    if (output.container) {
-        return write_clip(options, *output.container, [&](const io::VideoOutput& clip) {
-            io::video_library(clip.name).save(
-                clip, {like.size(), like.format(), io::wide_color_of(like), timeline.times, timeline.fps,
-                       timeline.is_steady, paint_frame});
-        });
-    }
-
-    io::Encoder encoder{output.format, options.quality};
-    if (output.sequence) {
-        return write_stills(options, output, timeline, [&](const io::Path& file, std::size_t frame) {
-            return io::encode_picture(file, like, encoder,
-                                      [&](int, const ImageView& target) { paint_frame(frame, target); });
-        });
-    }
-
-    io::OutputFiles files(options.output);
-    ProgressBar progress;
-    encoder.delays_ms = delays_ms(timeline, output.format);
-    encoder.on_progress = [&](double done) { progress.show(done); };
-    files.write(options.output, io::encode_picture(options.output, like, encoder, paint_frame));
-    files.commit();
+    if (output.container) return write_as_clip(job, *output.container, timeline, draw_frame);
+    const bool is_animated = !output.sequence && timeline.times.size() > 1;
+    (is_animated ? write_animation : write_stills)(job, output, timeline, draw_frame);
 }
 
 }  // namespace flinch::cli

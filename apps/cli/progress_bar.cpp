@@ -19,6 +19,7 @@ ProgressBar::~ProgressBar() {
 }
 
 void ProgressBar::show(double done) {
+    const std::lock_guard lock(mutex_);
     const auto now = Clock::now();
     if (now < next_draw_ || done <= 0) return;
     next_draw_ = now + 100ms;

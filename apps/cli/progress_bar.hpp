@@ -1,7 +1,7 @@
 #pragma once
 
 #include <chrono>
-#include <string>
+#include <mutex>
 
 namespace flinch::cli {
 
@@ -13,12 +13,13 @@ public:
     ProgressBar& operator=(const ProgressBar&) = delete;
     ~ProgressBar();
 
-    /// From 0 to 1.
+    /// From 0 to 1. Any thread may call it.
     void show(double done);
 
 private:
     using Clock = std::chrono::steady_clock;
 
+    std::mutex mutex_;
     Clock::time_point start_ = Clock::now();
     Clock::time_point next_draw_;
     bool is_visible_ = false;

@@ -1,6 +1,8 @@
-#include "apps/cli/arguments.hpp"
+#include <fmt/core.h>
+
 #include "apps/cli/backend.hpp"
 #include "apps/cli/footage.hpp"
+#include "apps/cli/progress_bar.hpp"
 #include "io/model.hpp"
 
 namespace flinch::cli {
@@ -21,49 +23,76 @@ io::TimeRange part_of(io::Clip& clip, const RenderOptions& options) {
 }
 
 /// From a clip to a clip, with the planes bent as they are.
-void render_clip(const RenderOptions& options, io::Container container) {
-    if (options.fps) throw UsageError("--fps: a clip keeps its own timing, unless it becomes pictures");
-    Scene scene = load_scene(options.scene);
-    const std::unique_ptr<io::Clip> clip = open_clip(options, false);
-    add_waves(scene, options.waves, clip->info().size);
-    const io::TimeRange part = part_of(*clip, options);
-    Backend backend(scene, options);
-    write_clip(options, container, [&](const io::VideoOutput& output) { clip->save(output, part, backend); });
+void render_clip(const Job& job, io::Container container) {
+    if (job.options.fps) throw UsageError("--fps: a clip keeps its own timing, unless it becomes pictures");
+    const std::unique_ptr<io::Clip> clip = open_clip(job, false);
+    Scene scene = job.scene.placed_on(clip->info().size);
+    const io::TimeRange part = part_of(*clip, job.options);
+    Backend backend(scene, job.options);
+    write_clip(job, container, [&](const io::VideoOutput& output) { clip->save(output, part, backend); });
 }
 
 /// From any other input, or to any other output.
-void render_picture(const RenderOptions& options, const Output& output) {
-    Scene scene = load_scene(options.scene);
-    const std::unique_ptr<Footage> input = open_footage(options, output, scene);
-    const Size size = input->like().size();
-    add_waves(scene, options.waves, size);
-
-    const double moment = options.time ? *options.time : scene.poster_time(size);
-    const Timeline timeline = plan_timeline(options, output, input.get(), scene, moment);
+void render_picture(const Job& job, const Output& output) {
+    const std::unique_ptr<Footage> input = open_footage(job, output);
+    Scene scene = job.scene.placed_on(input->size());
+    if (!job.moment) job.moment = scene.poster_time(input->size());
+    Timeline timeline = plan_timeline(job.options, output, input.get(), scene, *job.moment);
+    timeline.plays = input->plays();
     if (timeline.frames() > 1 && !output.is_clip_or_sequence()) input->fit_to(output.format);
-    Backend backend(scene, options);
-    write_frames(options, output, input->like(), timeline, [&](double time, const ImageView& target) {
-        const Footage::Shot shot = input->at(time);
+
+    // Without alpha, a transparent edge would be black.
+    const bool needs_alpha = job.options.background && scene.settings().edge == Edge::transparent;
+    Backend backend(scene, job.options);
+    ImageBuffer bent;
+    write_frames(job, output, timeline, [&](double time) {
+        Footage::Shot shot = input->at(time);
+        if (needs_alpha) shot.picture = io::with_alpha(std::move(shot.picture));
+        if (bent.size() != shot.picture.size() || bent.format() != shot.picture.format())
+            bent = {shot.picture.size(), shot.picture.format()};
         backend.seek(shot.time);
-        backend.bend(shot.pixels, target);
+        backend.bend(shot.picture.pixels, bent.view());
+        return shot.picture.showing(bent.view());
     });
+}
+
+bool names_folder(const std::string& output) {
+    std::error_code missing;
+    // A folder that has a picture's name is more likely in the way than meant.
+    return output.ends_with('/') || (std::filesystem::is_directory(output, missing) && !output_named(output));
 }
 
 }  // namespace
 
-void render(const RenderOptions& options) {
-    if (io::is_model(options.input)) return render_model(options);
-    const std::optional<Output> output = output_named(options.output);
+void check_job(const RenderOptions& options) {
+    const bool is_model = io::is_model(options.input);
+    const std::optional<Output> output =
+        is_model && io::can_write_model(options.output) ? Output{} : output_named(options.output);
     if (!output) {
-        throw UsageError(options.output +
-                         ": the extension picks the format; expected .png, .jpg, .webp, .tif, .gif, "
-                         ".mp4, .mov, .mkv, .webm or .y4m");
+        throw UsageError(fmt::format("{}: the extension picks the format; expected {}{}, .mp4, .mov, .mkv, .webm or .y4m",
+                                     options.output, is_model ? ".glb, .obj, .stl, " : "", io::picture_extensions));
     }
-    if (options.texture || options.map || options.size)
+    if (!is_model && (options.texture || options.map || options.size))
         throw UsageError(options.input + ": --texture, --map and --size are for models");
     check_output(options, *output);
-    if (output->container && io::is_clip(options.input)) return render_clip(options, *output->container);
-    render_picture(options, *output);
+}
+
+void run(const Job& job) {
+    if (io::is_model(job.options.input)) return render_model(job);
+    const Output output = output_named(job.options.output).value();
+    if (output.container && io::is_clip(job.options.input)) return render_clip(job, *output.container);
+    render_picture(job, output);
+}
+
+void render(RenderOptions options, const std::vector<std::string>& inputs) {
+    if (inputs.size() > 1 || names_folder(options.output)) return render_batch(options, inputs);
+    if (options.format) throw UsageError("--format is for an output folder; a file's extension picks its format");
+    options.input = inputs.front();
+    check_job(options);
+    Sources sources;
+    ProgressBar progress;
+    std::optional<double> moment = options.time;
+    run({options, LoadedScene(options.scene, sources), sources, moment, [&](double done) { progress.show(done); }});
 }
 
 }  // namespace flinch::cli

@@ -2,8 +2,6 @@
 
 #include <flinch/parameters.hpp>
 
-#include "apps/cli/arguments.hpp"
-#include "apps/cli/commands.hpp"
 #include "apps/cli/timeline.hpp"
 #include "demo/springy.hpp"
 #include "headless/model_renderer.hpp"
@@ -13,21 +11,21 @@
 namespace flinch::cli {
 namespace {
 
-/// `--wave` speaks in the pixels of the picture that the model makes.
-void add_waves_where_hit(Scene& scene, const std::vector<Shockwave>& waves, Surface& surface, Size size) {
-    for (Shockwave wave : waves) {
+/// The command line speaks in the pixels of the picture that the model makes.
+Scene placed_where_hit(const LoadedScene& loaded, Surface& surface, Size size) {
+    return loaded.placed([&](const EffectArgument& argument, Scene& scene, double start) -> Point {
         const auto pixels = [](Length length, int whole) {
             return length.value * (length.is_percent ? whole / 100.0 : 1);
         };
-        const Vec2 point{pixels(wave.center.x, size.width), pixels(wave.center.y, size.height)};
-        scene.seek(wave.start).value();
+        const Point place = argument.place.value();
+        const Vec2 point{pixels(place.x, size.width), pixels(place.y, size.height)};
+        scene.seek(start).value();
         const auto hit = surface.pick(scene, surface.camera(scene, size).ray(point));
         if (!hit)
-            throw UsageError(fmt::format("--wave: {:g},{:g} misses the model in its {}x{} picture", point.x,
+            throw UsageError(fmt::format("{}: {:g},{:g} misses the model in its {}x{} picture", argument.option, point.x,
                                          point.y, size.width, size.height));
-        wave.center = hit->rest_position;
-        scene.add(wave).value();
-    }
+        return hit->rest_position;
+    });
 }
 
 void warn_of_flat_effects(const Scene& scene, const std::string& file) {
@@ -56,55 +54,39 @@ void write_displaced(const std::string& path, Surface& surface, const Scene& sce
 
 }  // namespace
 
-void render_model(const RenderOptions& options) {
-    const bool wants_mesh = io::can_write_model(options.output);
-    const std::optional<Output> output = wants_mesh ? Output{} : output_named(options.output);
-    if (!output)
-        throw UsageError(
-            options.output +
-            ": the extension picks the format; expected .glb, .obj, .stl or that of a picture or a clip");
-    check_output(options, *output);
-    if (writes_over_input(options)) {
-        throw io::FileError(
-            options.output,
-            "writing over the model would lose its nodes, animations and other maps; choose another name");
-    }
-
-    Scene scene = load_scene(options.scene);
+void render_model(const Job& job) {
+    const RenderOptions& options = job.options;
+    job.sources.add(options.input, "the model's nodes, animations and other maps");
+    LoadedScene loaded = job.scene;
     if (options.map) {
-        for (const Springy& effect : demo::springy_effects(io::read_map(*options.map, {}), true))
-            scene.add(effect).value();
+        for (const Springy& effect : demo::springy_effects(io::read_map(*options.map, {}), true)) loaded.add(effect);
+        job.sources.add(*options.map, "the model's map");
     }
     io::Model model = io::read_model(options.input, options.texture);
-    SurfaceOptions preparing = SurfaceOptions::suited_to(scene);
-    if (!options.waves.empty()) {
-        Scene with_wave = scene;
-        with_wave.add(Shockwave{}).value();
-        preparing = SurfaceOptions::suited_to(with_wave);
-    }
-    Surface surface = io::prepare_model(options.input, std::move(model.meshes), preparing);
+    if (options.texture) job.sources.add(*options.texture, "the model's texture");
+    Surface surface = io::prepare_model(options.input, std::move(model.meshes), SurfaceOptions::suited_to(loaded.unplaced()));
     const Size size = options.size.value_or(Size{800, 800});
-    add_waves_where_hit(scene, options.waves, surface, size);
+    Scene scene = placed_where_hit(loaded, surface, size);
     for (const std::string& warning : model.warnings) say(warning);
-    warn_of_flat_effects(scene, options.scene.file.value_or(""));
+    warn_of_flat_effects(scene, options.scene.file.value_or("--effect"));
 
-    const double moment = options.time ? *options.time : surface.poster_time(scene);
-    if (wants_mesh) {
-        scene.seek(moment).value();
+    if (!job.moment) job.moment = surface.poster_time(scene);
+    const std::optional<Output> output = output_named(options.output);
+    if (!output) {
+        job.sources.protect_from(options.output);
+        scene.seek(*job.moment).value();
         return write_displaced(options.output, surface, scene);
     }
 
-    const bool is_opaque =
-        output->container || output->format == io::FileFormat::gif || output->format == io::FileFormat::jpeg;
-    const ImageBuffer blank(size, {.alpha = is_opaque ? Alpha::premultiplied : Alpha::straight});
-    io::Picture like;
-    like.frames = {blank.view()};
+    const bool has_backdrop = !options.background && (output->container || output->format == io::FileFormat::gif ||
+                                                      output->format == io::FileFormat::jpeg);
+    ImageBuffer canvas(size, {.alpha = has_backdrop ? Alpha::premultiplied : Alpha::straight});
     headless::ModelRenderer renderer;
-    write_frames(options, *output, like, plan_timeline(options, *output, nullptr, scene, moment),
-                 [&](double time, const ImageView& target) {
-                     scene.seek(time).value();
-                     renderer.render(scene, surface, target, is_opaque).value();
-                 });
+    write_frames(job, *output, plan_timeline(options, *output, nullptr, scene, *job.moment), [&](double time) {
+        scene.seek(time).value();
+        renderer.render(scene, surface, canvas.view(), has_backdrop).value();
+        return io::Picture{canvas.view()};
+    });
 }
 
 }  // namespace flinch::cli

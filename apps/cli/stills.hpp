@@ -8,8 +8,7 @@ namespace flinch::cli {
 io::Path file_for(const RenderOptions& options, const Output& output, const Timeline& timeline,
                   std::size_t frame);
 
-/// Saves `encode(file, frame)` for each frame, shows its progress, and puts all the files in place together.
-void write_stills(const RenderOptions& options, const Output& output, const Timeline& timeline,
-                  const std::function<std::string(const io::Path&, std::size_t)>& encode);
+/// Saves `draw(frame)` for each frame, and puts all the files in place together.
+void write_stills(const Job& job, const Output& output, const Timeline& timeline, const io::FrameSource& draw);
 
 }  // namespace flinch::cli

@@ -82,8 +82,8 @@ void check_stl(const Path& path, std::string_view bytes) {
 
 Texture load_texture(const Path& model, const ImportedMesh& mesh) {
     if (!mesh.texture_bytes.empty())
-        return std::make_shared<ImageBuffer>(for_display(
-            decode_picture(model.string() + "'s texture " + mesh.texture_name, mesh.texture_bytes)));
+        return std::make_shared<ImageBuffer>(
+            decode_texture(model.string() + "'s texture " + mesh.texture_name, mesh.texture_bytes, false));
     // Files carry Windows paths, escapes, and folders that existed only on their author's machine.
     std::string name = mesh.texture_name;
     std::ranges::replace(name, '\\', '/');

@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "io/video/bending.hpp"
-#include "io/video/tone_mapper.hpp"
+#include "io/video/still.hpp"
 #include "io/video/tracks.hpp"
 
 namespace flinch::io::video {

@@ -4,6 +4,9 @@
 
 #include <flinch/limits.hpp>
 
+#include "base/checks.hpp"
+#include "effects/presets.hpp"
+
 namespace flinch {
 namespace json {
 namespace {
@@ -48,6 +51,20 @@ Result<Scene> scene_from_json(std::string_view text, const ImageLoader& load_ima
         return loaded.at(name);
     };
     return json::read_scene(json::Value(&*root), load_image ? load_once : load_image);
+}
+
+Result<Effect> effect_from_json(std::string_view text, const ImageLoader& load_image) {
+    auto root = json::parse(text);
+    if (!root) return root.error();
+    if (!root->is_string()) return json::read_loose_effect(json::Value(&*root), load_image);
+
+    const std::string name = *root;
+    if (auto effect = json::effect_of_type(name)) return effect;
+    if (auto effect = json::effect_of_preset(name)) return effect;
+    std::vector<std::string_view> known;
+    for (const Effect& effect : default_effects()) known.push_back(type_name(effect));
+    known.insert(known.end(), preset_names().begin(), preset_names().end());
+    return unknown_name("effect", name, known);
 }
 
 }  // namespace flinch

@@ -34,7 +34,7 @@ TEST_F(Errors, DamageInTheLastRowsIsRefusedEveryTime) {
         flinch("render in.png -o " + name);
         const std::string cut = read(name).substr(0, read(name).size() * 97 / 100);
         for (int attempt = 0; attempt < 200; ++attempt)
-            ASSERT_THROW(io::decode_picture(name, cut), io::FileError);
+            ASSERT_THROW(io::PictureFile(name, cut), io::FileError);
     }
 }
 
@@ -62,7 +62,7 @@ TEST_F(Errors, DamageIsNotConfusedBetweenThreads) {
         int count = 0;
         for (int attempt = 0; attempt < attempts; ++attempt) {
             try {
-                io::decode_picture("a.jpg", bytes);
+                const io::PictureFile file("a.jpg", bytes);
             } catch (const io::FileError&) {
                 ++count;
             }
@@ -138,7 +138,7 @@ TEST_F(Errors, BadUsageHasStatusTwo) {
     expect_usage("-o out.png --threads -1", "--threads");
     expect_usage("-o out.png --duration 2", "needs .gif or .webp");
     expect_usage("-o out.gif --duration 0", "--duration: got 0");
-    expect_usage("-o out.gif --fps nan", "--fps: got nan");
+    expect_usage("-o out.gif --fps nan", R"(--fps: got "nan")");
     expect_failure("flinch bench --scene s.json --size 0x9", 2, R"(--size: got "0x9")");
     expect_failure("flinch rendre in.png", 2, "rendre");
 }

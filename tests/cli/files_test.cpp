@@ -113,7 +113,7 @@ TEST_F(Files, WritingOverTheInputIsRefusedWhereItWouldLosePartOfIt) {
     expect_failure("flinch render in.gif -o ./in.gif --time 0.2", 1, "would lose some of its 3 pictures");
     expect_failure("flinch render in.y4m -o link.y4m", 1, "would lose the original");
     expect_failure("flinch render - -o in.y4m --duration 0.1 < in.y4m", 1, "would lose the original");
-    expect_failure("flinch render in.glb -o in.glb", 1, "would lose its nodes");
+    expect_failure("flinch render in.glb -o in.glb", 1, "would lose the model's nodes");
 }
 
 TEST_F(Files, ASceneInAReadOnlyFolderKeepsItsOldText) {

@@ -76,12 +76,12 @@ TEST_F(Pictures, DeepValuesAreScaledForEightBitFormats) {
     EXPECT_THAT(encoded, testing::ElementsAre(testing::DoubleNear(32767.5, 1), 65535, 0, 16384));
 }
 
-TEST_F(Pictures, JpegLaysAlphaOverBlack) {
+TEST_F(Pictures, JpegLaysAlphaOverWhite) {
     for (const Sample sample : {Sample::u8, Sample::u16}) {
         save("in.png",
-             filled({16, 16}, {Channels::gray_alpha, sample}, {white_of(sample), white_of(sample) / 5}));
+             filled({16, 16}, {Channels::gray_alpha, sample}, {0, white_of(sample) / 5}));
         flinch("render in.png -o out.jpg");
-        EXPECT_NEAR(open("out.jpg").avg(), 51, 1);
+        EXPECT_NEAR(open("out.jpg").avg(), 204, 1);
     }
 }
 

@@ -72,9 +72,7 @@ void Program::write(const fs::path& path, std::string_view bytes) {
 std::string Program::read(const fs::path& path) { return io::read_file(path, 1U << 30U); }
 
 void Program::save(const std::string& name, const ImageBuffer& pixels) {
-    io::Picture picture;
-    picture.frames = {pixels.view()};
-    io::image_of(picture).write_to_file(name.c_str());
+    io::image_of({pixels.view()}).write_to_file(name.c_str());
 }
 
 VImage Program::open(const std::string& name) { return VImage::new_from_file(name.c_str()).copy_memory(); }
@@ -82,7 +80,7 @@ VImage Program::open(const std::string& name) { return VImage::new_from_file(nam
 ImageBuffer Program::load(const std::string& name) {
     const io::Picture picture = io::picture_of(open(name));
     ImageBuffer pixels(picture.size(), picture.format());
-    std::memcpy(pixels.view().pixels, picture.frames[0].pixels, pixels.bytes());
+    std::memcpy(pixels.view().pixels, picture.pixels.pixels, pixels.bytes());
     return pixels;
 }
 

@@ -4,7 +4,6 @@
 #include <stb_image.h>
 
 #include "io/model.hpp"
-#include "io/png_chunks.hpp"
 #include "io/vips.hpp"
 #include "tests/cli/program.hpp"
 
@@ -34,10 +33,7 @@ protected:
     }
 
     static void convert(const fs::path& from, const fs::path& to) {
-        const io::Picture picture = io::read_picture(from);
-        io::write_picture(to, picture, {}, [&](int, const ImageView& target) {
-            CpuRenderer().render({}, picture.frames[0], target).value();
-        });
+        io::write_file(to, io::encode_picture(to, io::read_picture(from), {}));
     }
 };
 
@@ -47,8 +43,7 @@ TEST_F(Samples, EveryPngKeepsItsValuesAndItsGamma) {
         if (entry.path().extension() != ".png") continue;
         convert(entry, "out.png");
         EXPECT_TRUE(decode("out.png") == decode(entry)) << entry;
-        EXPECT_EQ(io::read_png_header(read("out.png")).color_chunks,
-                  io::read_png_header(read(entry)).color_chunks)
+        EXPECT_EQ(io::read_picture("out.png").color.png_chunks, io::read_picture(entry).color.png_chunks)
             << entry;
         ++count;
     }

@@ -6,7 +6,8 @@ namespace flinch::fuzz {
 namespace {
 
 void draw_wave(std::string_view text) {
-    const Shockwave wave = cli::parse_wave(text);
+    const cli::EffectArgument argument = cli::parse_wave(text);
+    const Shockwave wave{.center = argument.place.value(), .start = argument.start.value_or(0)};
     Scene scene;
     scene.add(wave).value();
     if (scene.seek(wave.start + 0.3)) expect_draws(scene, {19, 9}, {Channels::gray, Sample::f32});

@@ -1,41 +1,19 @@
-#include "io/video/tone_mapper.hpp"
+#include "io/color/tone_mapper.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-extern "C" {
-#include <libavutil/pixfmt.h>
-}
-
+#include "io/color/primaries.hpp"
 #include "io/srgb.hpp"
 
-namespace flinch::io::video {
+namespace flinch::io {
 namespace {
 
 constexpr int values = 1 << 16;
 constexpr double paper_nits = 203;  // ITU-R BT.2408.
 
-/// Linear light to BT.709's primaries, a row at a time.
-constexpr std::array from_bt2020{1.6605F,  -0.5876F, -0.0728F, -0.1246F, 1.1329F,
-                                 -0.0083F, -0.0182F, -0.1006F, 1.1187F};
-constexpr std::array from_p3{1.2249F, -0.2249F, 0.0F, -0.0421F, 1.0421F, 0.0F, -0.0196F, -0.0786F, 1.0983F};
-constexpr std::array unchanged{1.0F, 0.0F, 0.0F, 0.0F, 1.0F, 0.0F, 0.0F, 0.0F, 1.0F};
-
-/// The curves of ITU-R BT.2100, with HLG on a screen of 1,000 nits. Any other counts as sRGB's.
-double light_of(double signal, int transfer) {
-    if (transfer == AVCOL_TRC_SMPTE2084) {
-        const double root = std::pow(signal, 1 / 78.84375);
-        return std::pow(std::max(root - 0.8359375, 0.0) / (18.8515625 - 18.6875 * root),
-                        1 / 0.1593017578125) *
-               10'000 / paper_nits;
-    }
-    if (transfer == AVCOL_TRC_ARIB_STD_B67) {
-        const double scene = signal <= 0.5 ? signal * signal / 3
-                                           : (std::exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12;
-        return std::pow(scene, 1.2) * 1000 / paper_nits;
-    }
-    return decode_srgb(signal);
-}
+/// The transfer functions that are unlike sRGB's.
+enum Transfer : std::uint8_t { linear = 8, pq = 16, hlg = 18 };
 
 /// What to scale a colour by, given its brightest channel. Darker ones stay, and the rest approach 1.
 float roll_off(float brightest) {
@@ -46,14 +24,38 @@ float roll_off(float brightest) {
 
 }  // namespace
 
-ToneMapper::ToneMapper(std::array<std::uint8_t, 2> code_points)
-    : matrix_(code_points[0] == AVCOL_PRI_BT2020     ? from_bt2020
-              : code_points[0] == AVCOL_PRI_SMPTE432 ? from_p3
-                                                     : unchanged),
-      is_hdr_(code_points[1] == AVCOL_TRC_SMPTE2084 || code_points[1] == AVCOL_TRC_ARIB_STD_B67) {
+std::optional<WideColor> wide_color_of(int primaries, int transfer) {
+    constexpr int unspecified = 2;
+    constexpr int bt709 = 1;
+    constexpr int bt2020 = 9;
+    const bool is_hdr = transfer == pq || transfer == hlg;
+    const WideColor color{static_cast<std::uint8_t>(is_hdr && primaries == unspecified ? bt2020 : primaries),
+                          static_cast<std::uint8_t>(transfer == unspecified ? bt709 : transfer)};
+    if (is_hdr || transfer == linear || Primaries::numbered(color[0]) != Primaries{}) return color;
+    return {};
+}
+
+// The curves of ITU-R BT.2100, with HLG on a screen of 1,000 nits.
+double light_of(double signal, WideColor color) {
+    if (color[1] == pq) {
+        const double root = std::pow(signal, 1 / 78.84375);
+        return std::pow(std::max(root - 0.8359375, 0.0) / (18.8515625 - 18.6875 * root),
+                        1 / 0.1593017578125) *
+               10'000 / paper_nits;
+    }
+    if (color[1] == hlg) {
+        const double scene = signal <= 0.5 ? signal * signal / 3
+                                           : (std::exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12;
+        return std::pow(scene, 1.2) * 1000 / paper_nits;
+    }
+    return color[1] == linear ? signal : decode_srgb(signal);
+}
+
+ToneMapper::ToneMapper(WideColor color) : is_hdr_(color[1] == pq || color[1] == hlg) {
+    std::ranges::copy(Primaries::numbered(color[0]).to_srgb(), matrix_.begin());
     for (int i = 0; i < values; ++i) {
         const double share = i / (values - 1.0);
-        light_.push_back(static_cast<float>(light_of(share, code_points[1])));
+        light_.push_back(static_cast<float>(light_of(share, color)));
         encoded_.push_back(static_cast<std::uint16_t>(std::lround(encode_srgb(share) * (values - 1))));
     }
 }
@@ -73,4 +75,4 @@ void ToneMapper::to_srgb(const ImageView& pixels) const {
     }
 }
 
-}  // namespace flinch::io::video
+}  // namespace flinch::io
