@@ -33,6 +33,12 @@ public:
 /// Its pictures suit `output` and `scene`. Throws if the output is the input, and would hold less of it.
 std::unique_ptr<Footage> open_footage(const RenderOptions& options, const Output& output, const Scene& scene);
 
+/// The same for an input that is a clip.
+std::unique_ptr<Footage> open_clip_footage(const RenderOptions& options, const Output& output);
+
+/// The error for a `--time` outside an input whose last frame starts at `last`.
+io::FileError outside(const RenderOptions& options, double last);
+
 /// Throws if the output is the input.
 std::unique_ptr<io::Clip> open_clip(const RenderOptions& options, bool must_seek);
 
