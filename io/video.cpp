@@ -11,16 +11,33 @@ namespace {
 
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-bool starts_like_a_clip(const Path& path) {
-    std::error_code unreadable;  // The picture reader will say why.
-    const File file(is_regular_file(path, unreadable) ? std::fopen(path.c_str(), "rb") : nullptr,
-                    std::fclose);
-    std::string head(12, '\0');
-    if (!file || std::fread(head.data(), head.size(), 1, file.get()) != 1) return false;
-    // HEIF and AVIF pictures start as MP4 does, with other brands.
-    constexpr std::array brands{"ftypiso", "ftypmp4", "ftypqt", "ftypM4V", "ftypavc", "ftyp3g", "ftypdash"};
-    return head.starts_with("YUV4MPEG2") || head.starts_with("\x1A\x45\xDF\xA3") ||
-           std::ranges::any_of(brands, [&](const char* brand) { return head.find(brand) == 4; });
+bool starts_like_a_picture(const Path& path) {
+    using namespace std::string_view_literals;
+    const File file(std::fopen(path.c_str(), "rb"), std::fclose);
+    std::string head(2048, '\0');
+    if (!file || std::fread(head.data(), 1, head.size(), file.get()) == 0) return false;
+    const auto has_at = [&](std::size_t offset, std::initializer_list<std::string_view> marks) {
+        return std::ranges::any_of(marks,
+                                   [&](auto mark) { return head.compare(offset, mark.size(), mark) == 0; });
+    };
+    // PNG, JPEG, GIF, TIFF and BigTIFF, JPEG XL, EXR, BMP and Radiance.
+    return has_at(0, {"\x89PNG", "\xFF\xD8\xFF", "GIF8", "II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv,
+                      "\xFF\x0A", "\x76\x2F\x31\x01", "BM", "#?"}) ||
+           has_at(4, {"JXL "}) || has_at(8, {"WEBP"}) ||
+           // FFmpeg would read an animated AVIF without its alpha.
+           (has_at(4, {"ftypavis"}) && head.find("auxiliary:alpha") != std::string::npos) ||
+           // HEIF and AVIF stills start as MP4 does, with other brands.
+           has_at(4, {"ftypavif", "ftypavio", "ftyphei", "ftyphev", "ftypmif", "ftypmsf1", "ftypcrx"}) ||
+           (head[0] == 'P' && has_at(1, {"1", "2", "3", "4", "5", "6", "7", "F", "f"}) &&
+            has_at(2, {" ", "\t", "\r", "\n", "#"}));
+}
+
+/// Null if it cannot be loaded, and `dlerror` then says why.
+const VideoLibrary* load_video_library() {
+    const Path prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+    void* const module = dlopen((prefix / "lib/flinch/video.so").c_str(), RTLD_LAZY);
+    void* const entry = module != nullptr ? dlsym(module, "flinch_video_library") : nullptr;
+    return entry != nullptr ? reinterpret_cast<const VideoLibrary* (*)()>(entry)() : nullptr;
 }
 
 }  // namespace
@@ -36,18 +53,27 @@ std::optional<Container> container_of(const Path& path) {
 }
 
 bool is_clip(const Path& path) {
-    constexpr std::array only_read{".avi", ".ts",  ".mts", ".m2ts", ".mpg", ".mpeg",
-                                   ".mxf", ".flv", ".ogv", ".wmv",  ".nut"};
-    return container_of(path) || std::ranges::count(only_read, extension_of(path)) > 0 ||
-           starts_like_a_clip(path);
+    const std::string extension = extension_of(path);
+    if (path == "-" || extension == ".mjpeg" || extension == ".mjpg")
+        return true;             // These start as JPEG does.
+    std::error_code unreadable;  // Its reader will say why.
+    const bool is_file = is_regular_file(path, unreadable);
+    if (is_file && starts_like_a_picture(path)) return false;
+
+    constexpr std::array only_read{".3g2",  ".3gp", ".aac",  ".asf",  ".avi",  ".dv",  ".f4v",
+                                   ".flac", ".flv", ".h264", ".hevc", ".m2ts", ".m2v", ".mp3",
+                                   ".mpeg", ".mpg", ".mts",  ".mxf",  ".nut",  ".ogv", ".rm",
+                                   ".rmvb", ".ts",  ".vob",  ".wmv"};
+    if (container_of(path) || std::ranges::count(only_read, extension) > 0) return true;
+    if (!is_file || extension == ".tga") return false;  // TGA starts with no signature.
+    const VideoLibrary* const library = load_video_library();
+    return library != nullptr && library->can_open(path);
 }
 
 const VideoLibrary& video_library(const Path& path) {
-    const Path prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-    void* const module = dlopen((prefix / "lib/flinch/video.so").c_str(), RTLD_LAZY);
-    void* const entry = module != nullptr ? dlsym(module, "flinch_video_library") : nullptr;
-    if (entry == nullptr) throw FileError(path, std::string("cannot load video support: ") + dlerror());
-    return *reinterpret_cast<const VideoLibrary* (*)()>(entry)();
+    const VideoLibrary* const library = load_video_library();
+    if (library == nullptr) throw FileError(path, std::string("cannot load video support: ") + dlerror());
+    return *library;
 }
 
 std::unique_ptr<Clip> open_clip(const Path& path, bool must_seek) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <functional>
@@ -30,7 +31,8 @@ enum class Container : std::uint8_t { mp4, mov, mkv, webm, y4m };
 /// By the extension, in any case.
 std::optional<Container> container_of(const Path& path);
 
-/// By the extension or, failing that, the first bytes.
+/// By the content or, failing that, the extension. True also of sound, so that opening it can say so. It
+/// loads FFmpeg only for a file that does not look like a picture.
 bool is_clip(const Path& path);
 
 /// A choice here that the encoder or the container cannot honour throws std::invalid_argument.
@@ -43,7 +45,8 @@ struct VideoOutput {
     std::optional<std::string> preset{};
     std::function<void(const std::string&)> on_loss{};  // Told of what the output cannot keep.
     std::function<void(double)> on_progress{};          // From 0 to 1. Never called for a pipe's frames.
-    bool keeps_metadata = false;  // Or else a clip's location and serial numbers are left out.
+    bool keeps_metadata = false;  // Or else a clip's location, serial numbers and covers are left out.
+    std::optional<std::array<double, 3>> background{};  // Under alpha that must go: sRGB, 0 to 1. Or black.
 };
 
 /// The frames that start in it.
@@ -57,6 +60,9 @@ class FrameBender {
 public:
     /// Moves to a frame's time. False if nothing would change, and the frame is then passed on as it is.
     virtual bool seek(double time) = 0;
+
+    /// Moves to `time`, and gives the seconds until the drawing next differs: 0 while anything moves.
+    virtual double time_to_change(double time) = 0;
 
     virtual void bend(const ConstImageView& source, const ImageView& target) = 0;
 
@@ -73,16 +79,18 @@ struct ClipInfo {
     double duration = 0;  // As the file claims; 0 if unknown.
     double fps = 25;      // The usual rate, if it varies.
     bool has_alpha = false;
-    bool is_deep = false;                   // Over 8 bits.
-    std::optional<WideColor> wide_color{};  // Unless its colours are much like sRGB's.
-    bool needs_dolby_vision = false;        // Its colours are wrong without it, as in profile 5.
-    Metadata metadata{};
+    bool is_deep = false;                    // Over 8 bits.
+    std::optional<WideColor> wide_color{};   // Unless its colours are much like sRGB's.
+    bool needs_dolby_vision = false;         // Its colours are wrong without it, as in profile 5.
+    Metadata metadata{};                     // With its location.
+    std::vector<std::string> undecodable{};  // A name for each such track, as "stream 2 (apac audio)".
 };
 
 struct ClipPicture {
     ConstImageView pixels;  // Packed, with ClipInfo's size. They last until the next call.
-    double time;
-    bool is_past_end;  // The time asked for was, so this is the last frame.
+    double time;            // When the frame starts.
+    double scene_time;      // The same, or the time asked for if that is in a gap between frames.
+    bool is_past_end;       // The time asked for was, so this is the last frame.
 };
 
 class Clip {
@@ -95,12 +103,15 @@ public:
     /// containers it decodes nothing.
     virtual std::vector<double> frame_times(std::size_t most) = 0;
 
+    /// When the sound ends, or 0. It is known once `frame_times` has reached the last frame.
+    [[nodiscard]] virtual double sound_end() const = 0;
+
     /// The frame on show at `time`, as RGB or straight RGBA of 8 or 16 bits. It seeks if that is quicker.
     /// Wide colour becomes sRGB, with its highlights rolled off, unless `keeps_wide_color`.
     virtual ClipPicture picture_at(double time, PixelFormat format, bool keeps_wide_color) = 0;
 
     /// Saves the bent frames with all else that the clip holds. A part that leaves out the first frame
-    /// starts at time 0.
+    /// starts at time 0. Gaps are filled as FrameGaps says.
     virtual void save(const VideoOutput& output, TimeRange part, FrameBender& bender) = 0;
 };
 
@@ -113,7 +124,7 @@ struct PaintedFrames {
     double fps;
     bool is_steady;  // Or else `fps` is only the usual rate.
     std::function<void(std::size_t frame, const ImageView& target)> paint;  // Packed, and in order.
-    Metadata metadata{};  // All of it is written.
+    Metadata metadata{};                                                    // All of it is written.
 };
 
 class VideoLibrary {
@@ -122,6 +133,12 @@ public:
     [[nodiscard]] virtual std::unique_ptr<Clip> open(const Path& file, const Path& name) const = 0;
 
     virtual void save(const VideoOutput& output, const PaintedFrames& frames) const = 0;
+
+    /// Whether its content is in a format that `open` takes.
+    [[nodiscard]] virtual bool can_open(const Path& file) const = 0;
+
+    /// FFmpeg's long name for the format of any file, if the content leaves no doubt.
+    [[nodiscard]] virtual std::optional<std::string> format_name(const Path& file) const = 0;
 
 protected:
     ~VideoLibrary() = default;

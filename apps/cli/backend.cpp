@@ -15,6 +15,11 @@ bool Backend::seek(double time) {
     return !scene_.is_idle();
 }
 
+double Backend::time_to_change(double time) {
+    seek(time);
+    return scene_.time_to_change();
+}
+
 void Backend::bend(const ConstImageView& source, const ImageView& target) {
     if (uses_gl_ && !gl_pictures_) gl_pictures_ = std::make_unique<headless::PictureRenderer>();
     (uses_gl_ ? gl_pictures_->render(scene_, source, target) : cpu_.render(scene_, source, target)).value();

@@ -21,6 +21,7 @@ public:
     ~Backend();
 
     bool seek(double time) override;
+    double time_to_change(double time) override;
     void bend(const ConstImageView& source, const ImageView& target) override;
     void bend(const ConstYuvView& source, const YuvView& target, const YuvFormat& format,
               double drop) override;

@@ -8,6 +8,8 @@ public:
     ClipFootage(const RenderOptions& options, const Output& output)
         : options_(options), clip_(open_clip(options, !wants_one_moment(options, output))) {
         const io::ClipInfo& info = clip_->info();
+        for (const std::string& track : info.undecodable)
+            say(options.input + ": " + track + " cannot be decoded, so it is left out");
         const bool holds_depth =
             output.format == io::FileFormat::png || output.format == io::FileFormat::tiff;
         // Numbered pictures are for further work, and one picture is for looking at.
@@ -21,14 +23,16 @@ public:
     [[nodiscard]] const io::Picture& like() const override { return like_; }
 
     Timeline timeline(std::size_t most) override {
-        return {clip_->frame_times(most), clip_->info().fps, false};
+        Timeline timeline{clip_->frame_times(most), clip_->info().fps, false};
+        if (timeline.frames() < most) timeline.sound_end = clip_->sound_end();
+        return timeline;
     }
 
     Shot at(double time) override {
-        const auto [pixels, own_time, is_past_end] =
+        const auto [pixels, own_time, scene_time, is_past_end] =
             clip_->picture_at(time, like_.format(), keeps_wide_color_);
         if ((is_past_end || time < 0) && options_.time == time) throw outside(options_, own_time);
-        return {pixels, options_.fps ? time : own_time};
+        return {pixels, options_.fps ? time : scene_time};
     }
 
 private:

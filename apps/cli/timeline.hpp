@@ -14,6 +14,7 @@ struct Timeline {
     double fps = 25;
     bool is_steady = true;  // Or else `fps` is only the usual rate.
     int first_number = 0;   // In a sequence.
+    double sound_end = 0;   // Of a clip whose last frame is among these.
 
     static Timeline steady(double start, std::size_t frames, double fps);
 

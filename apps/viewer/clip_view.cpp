@@ -21,6 +21,7 @@ void ClipView::follow(double time, Preview& preview) {
     // A short wait lets most frames show at once, and not a refresh later.
     if (!is_busy() || coming_.wait_for(std::chrono::milliseconds(8)) != std::future_status::ready) return;
     const io::ClipPicture frame = coming_.get();
+    scene_time_ = frame.scene_time;
     if (std::exchange(shown_time_, frame.time) != frame.time) preview.replace_pixels(frame.pixels);
 }
 

@@ -23,8 +23,8 @@ public:
     /// Whether a frame is on its way.
     [[nodiscard]] bool is_busy() const { return coming_.valid(); }
 
-    /// Of the frame on show.
-    [[nodiscard]] double time() const { return shown_time_; }
+    /// At which to draw the scene: that of the frame on show, or the clock's in a gap between frames.
+    [[nodiscard]] double time() const { return scene_time_; }
 
     [[nodiscard]] double length() const { return length_; }
     [[nodiscard]] double fps() const { return fps_; }
@@ -35,6 +35,7 @@ private:
     double fps_;
     double asked_time_ = 0;
     double shown_time_ = 0;
+    double scene_time_ = 0;
     std::future<io::ClipPicture> coming_;  // Last, so that it is waited for before the clip goes.
 };
 

@@ -4,6 +4,8 @@
 #include <cstdio>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include <flinch/limits.hpp>
 
 namespace flinch::io::video {
@@ -37,6 +39,18 @@ void hear(void* context, int level, const char* format, va_list arguments) {
 
 std::string url_of(const Path& path, int descriptor) {
     return path == "-" ? "pipe:" + std::to_string(descriptor) : "file:" + path.string();
+}
+
+std::string codec_name(const AVCodecParameters& parameters) {
+    if (parameters.codec_id != AV_CODEC_ID_NONE) return avcodec_get_name(parameters.codec_id);
+    std::array<char, AV_FOURCC_MAX_STRING_SIZE> text{};
+    return parameters.codec_tag != 0 ? av_fourcc_make_string(text.data(), parameters.codec_tag) : "unknown";
+}
+
+std::string name_of(const AVStream& stream) {
+    const char* const kind = av_get_media_type_string(stream.codecpar->codec_type);
+    return fmt::format("stream {} ({} {})", stream.index, codec_name(*stream.codecpar),
+                       kind != nullptr ? kind : "data");
 }
 
 std::span<const std::uint8_t> side_data_of(const AVStream& stream, AVPacketSideDataType kind) {

@@ -33,14 +33,40 @@ T* allocated(T* object) {
 }
 
 inline Frame new_frame() { return Frame(allocated(av_frame_alloc())); }
+inline Frame clone(const AVFrame& frame) {
+    return Frame(allocated(av_frame_clone(&frame)));
+}  // Shares its pixels.
 inline Packet new_packet() { return Packet(allocated(av_packet_alloc())); }
 
 inline std::span<AVStream*> streams_of(const AVFormatContext& file) {
     return {file.streams, file.nb_streams};
 }
 
+inline bool is_cover(const AVStream& stream) {
+    return (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
+}
+
+/// Picture, sound or subtitles.
+inline bool is_played(const AVStream& stream) {
+    const AVMediaType type = stream.codecpar->codec_type;
+    return (type == AVMEDIA_TYPE_VIDEO && !is_cover(stream)) || type == AVMEDIA_TYPE_AUDIO ||
+           type == AVMEDIA_TYPE_SUBTITLE;
+}
+
 /// Empty if the stream has none of that kind.
 std::span<const std::uint8_t> side_data_of(const AVStream& stream, AVPacketSideDataType kind);
+
+/// Empty if there is no such tag. Case does not count.
+inline std::string_view tag_of(const AVDictionary* tags, const char* key) {
+    const AVDictionaryEntry* const tag = av_dict_get(tags, key, nullptr, 0);
+    return tag != nullptr ? tag->value : "";
+}
+
+/// FFmpeg's name for it, or else the container's four letters.
+std::string codec_name(const AVCodecParameters& parameters);
+
+/// Such as "stream 2 (aac audio)".
+std::string name_of(const AVStream& stream);
 
 /// A name that FFmpeg cannot take for a protocol. "-" is `descriptor`.
 std::string url_of(const Path& path, int descriptor);

@@ -254,7 +254,9 @@ Encoding choose_encoding(const VideoOutput& output, const Source& source) {
                                    output.container == Container::y4m ? "Y4M" : avcodec_get_name(encoder->id),
                                    what));
     };
-    if (was.has_alpha && !layout.has_alpha) lose("holds no alpha, so the picture is laid over black");
+    if (was.has_alpha && !layout.has_alpha)
+        lose(fmt::format("holds no alpha, so the picture is laid over {}",
+                         output.background ? "the background" : "black"));
     if (!was.is_rgb && was.bits > layout.bits)
         lose(fmt::format("holds {} of the {} bits", layout.bits, was.bits));
     if (const std::string kinds = dynamic_hdr_of(source); !kinds.empty())

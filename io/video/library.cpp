@@ -1,15 +1,16 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/video/bending.hpp"
+#include <flinch/image_buffer.hpp>
+
+#include "io/video/letterbox.hpp"
+#include "io/video/tags.hpp"
 #include "io/video/tone_mapper.hpp"
-#include "io/video/tracks.hpp"
+#include "io/video/transcode.hpp"
+#include "io/video/writer.hpp"
 
 namespace flinch::io::video {
 namespace {
-
-/// How far from a frame, in seconds, a file may store the sound that goes with it.
-constexpr double interleaving = 2;
 
 class OpenClip final : public Clip {
 public:
@@ -22,57 +23,22 @@ public:
         return reader_.frame_times(most);
     }
 
+    [[nodiscard]] double sound_end() const override { return reader_.sound_end(); }
+
     ClipPicture picture_at(double time, PixelFormat format, bool keeps_wide_color) override {
         const bool is_new = move_to(time + time_slack);
         if (is_new || picture_.format() != format) develop(format, keeps_wide_color);
-        const bool is_past_end = time + time_slack >= reader_.seconds(shown_->pts + duration_of(*shown_)) &&
-                                 reader_.peek() == nullptr;
-        return {picture_.view(), reader_.seconds(shown_->pts), is_past_end};
+        const Hold hold = reader_.hold_of(*shown_);
+        const bool is_past_end =
+            time + time_slack >= FrameGaps::last_moment(hold) && reader_.peek() == nullptr;
+        const bool is_in_gap =
+            !is_past_end && time > hold.start + time_slack && FrameGaps(info().fps).is_gap(hold);
+        return {picture_.view(), hold.start, is_in_gap ? time : hold.start, is_past_end};
     }
 
     void save(const VideoOutput& output, TimeRange part, FrameBender& bender) override {
-        part = {part.start - time_slack, part.end - time_slack};
-        const bool is_from_start = part.start <= 0;
-        if (!is_from_start) reader_.seek(part.start - (reader_.file().nb_streams > 1 ? interleaving : 0));
-        while (reader_.peek() != nullptr && reader_.seconds(reader_.peek()->pts) < part.start) reader_.take();
-        const auto has_more = [&] {
-            return reader_.peek() != nullptr && reader_.seconds(reader_.peek()->pts) < part.end;
-        };
-        if (!has_more()) throw FileError(reader_.name(), "no frame starts in the range asked for");
-
-        const bool keeps_turn = holds_turn(output.container);
-        Righter righter(keeps_turn ? Turn{} : reader_.turn());
-        const Frame first = righter.upright(Frame(allocated(av_frame_clone(&reader_.first()))));
-        const AVRational time_base = reader_.stream().time_base;
-        Writer writer(output, {*first, time_base, reader_.rate(), &reader_.stream()});
-
-        const double start = reader_.seconds(reader_.peek()->pts);
-        const std::int64_t clock_start =
-            reader_.has_loose_clock() && reader_.file().start_time != AV_NOPTS_VALUE
-                ? av_rescale_q(reader_.file().start_time, {1, AV_TIME_BASE}, time_base)
-                : 0;
-        const std::int64_t advance = is_from_start ? clock_start : reader_.peek()->pts;
-        const double own_zero = -reader_.seconds(0);
-        Tracks tracks(reader_, writer,
-                      {is_from_start ? -HUGE_VAL : own_zero + part.start, own_zero + part.end},
-                      static_cast<double>(advance) * av_q2d(time_base));
-        writer.start();
-        reader_.pass_others([&](Packet packet) { tracks.write(std::move(packet)); });
-
-        Converter converter;
-        Bending bending(bender, keeps_turn ? reader_.turn() : Turn{}, info().size);
-        const double length = std::min(part.end, info().duration > 0 ? info().duration : HUGE_VAL) - start;
-        while (has_more()) {
-            Frame frame = converter.convert(righter.upright(reader_.take()), writer.working_shape());
-            const double time = reader_.seconds(frame->pts);
-            const double duration = static_cast<double>(duration_of(*frame)) * av_q2d(time_base);
-            frame->pts -= advance;
-            writer.write(bending.bend(std::move(frame), time, duration));
-            if (length > 0) output.on_progress((time - start) / length);
-        }
-        reader_.read_others_until(part.end + interleaving);
-        tracks.finish();
-        writer.finish();
+        is_lost_ = true;
+        transcode(reader_, output, part, bender);
     }
 
 private:
@@ -100,7 +66,7 @@ private:
 
     void develop(PixelFormat format, bool keeps_wide_color) {
         const Size stored = reader_.turn().of(info().size);
-        Frame frame(allocated(av_frame_clone(shown_.get())));
+        Frame frame = letterbox_.fit(clone(*shown_));
         if (const auto color = info().wide_color; color && !keeps_wide_color) {
             if (!tone_mapper_) tone_mapper_.emplace(*color);
             frame = to_deep_.convert(std::move(frame), shape_of(stored, {format.channels, Sample::u16}));
@@ -113,6 +79,7 @@ private:
     }
 
     Reader reader_;
+    Letterbox letterbox_{reader_.first()};
     Frame shown_;
     bool is_lost_ = false;  // The reader's next frame is not the one after `shown_`.
     std::optional<ToneMapper> tone_mapper_;
@@ -149,6 +116,7 @@ public:
         tagged->sample_aspect_ratio = {1, 1};
         Writer writer(output, {*tagged, time_base, rate});
         writer.add_video_stream();
+        add_metadata(frames.metadata, writer.file().metadata);
         writer.start();
         ImageBuffer painted(frames.size, frames.format);
         const std::size_t count = frames.times.size() - 1;
@@ -162,6 +130,16 @@ public:
             output.on_progress(static_cast<double>(i) / static_cast<double>(count));
         }
         writer.finish();
+    }
+
+    [[nodiscard]] bool can_open(const Path& file) const override {
+        const AVInputFormat* const format = format_by_content(file);
+        return format != nullptr && is_readable(*format);
+    }
+
+    [[nodiscard]] std::optional<std::string> format_name(const Path& file) const override {
+        const AVInputFormat* const format = format_by_content(file);
+        return format != nullptr ? std::optional(name_of(*format)) : std::nullopt;
     }
 };
 

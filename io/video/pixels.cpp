@@ -1,5 +1,6 @@
 #include "io/video/pixels.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <utility>
@@ -10,6 +11,8 @@ extern "C" {
 #include <libavutil/opt.h>
 #include <libswscale/swscale.h>
 }
+
+#include "io/srgb.hpp"
 
 namespace flinch::io::video {
 namespace {
@@ -41,12 +44,40 @@ Size chroma_position(const Shape& shape) {
     return {position.width * (step.width - 1), position.height * (step.height - 1)};
 }
 
-void lay_over_black(const ImageView& rgba64) {
+/// An sRGB colour as a frame with these tags stores it. In HDR, white is the 203 nits of ITU-R BT.2408.
+Rgb as_stored_in(const AVFrame& frame, Rgb color) {
+    using Matrix = std::array<double, 9>;  // From BT.709's primaries, a row at a time.
+    constexpr Matrix to_bt2020{0.6274, 0.3293, 0.0433, 0.0691, 0.9195, 0.0114, 0.0164, 0.0880, 0.8956};
+    constexpr Matrix to_p3{0.8225, 0.1775, 0, 0.0332, 0.9668, 0, 0.0171, 0.0724, 0.9105};
+    constexpr Matrix unchanged{1, 0, 0, 0, 1, 0, 0, 0, 1};
+    const Matrix& matrix = frame.color_primaries == AVCOL_PRI_BT2020     ? to_bt2020
+                           : frame.color_primaries == AVCOL_PRI_SMPTE432 ? to_p3
+                                                                         : unchanged;
+    Rgb light{};
+    for (std::size_t i = 0; i < matrix.size(); ++i) light[i / 3] += matrix[i] * decode_srgb(color[i % 3]);
+    std::ranges::transform(light, color.begin(), [&](double value) {
+        if (frame.color_trc == AVCOL_TRC_SMPTE2084) {
+            const double power = std::pow(value * 203 / 10'000, 0.1593017578125);
+            return std::pow((0.8359375 + 18.8515625 * power) / (1 + 18.6875 * power), 78.84375);
+        }
+        if (frame.color_trc != AVCOL_TRC_ARIB_STD_B67) return encode_srgb(value);
+        const double scene = std::pow(value * 203 / 1000, 1 / 1.2);
+        return scene <= 1.0 / 12 ? std::sqrt(3 * scene)
+                                 : 0.17883277 * std::log(12 * scene - 0.28466892) + 0.55991073;
+    });
+    return color;
+}
+
+void lay_over(const Rgb& background, const ImageView& rgba64) {
+    std::array<unsigned, 3> under{};
+    for (int c = 0; c < 3; ++c) under[c] = std::lround(std::clamp(background[c], 0.0, 1.0) * 65535);
     for (int y = 0; y < rgba64.size.height; ++y) {
         auto* pixel = reinterpret_cast<std::uint16_t*>(rgba64.at(0, y));
         for (int x = 0; x < rgba64.size.width; ++x, pixel += 4) {
+            const unsigned alpha = pixel[3];
             for (int c = 0; c < 3; ++c)
-                pixel[c] = static_cast<std::uint16_t>((unsigned{pixel[c]} * pixel[3] + 32767) / 65535);
+                pixel[c] = static_cast<std::uint16_t>(
+                    (pixel[c] * alpha + under[c] * (65535 - alpha) + 32767) / 65535);
         }
     }
 }
@@ -191,7 +222,7 @@ Frame Converter::convert(Frame frame, const Shape& shape) {
         const Shape rgba = shape_of(shape_of(*frame).size, {Channels::rgba, Sample::u16});
         frame = to_rgba_->convert(std::move(frame), rgba);
         if (av_frame_make_writable(frame.get()) < 0) throw std::bad_alloc();
-        lay_over_black(planes_of(*frame).planes[0]);
+        lay_over(as_stored_in(*frame, background_), planes_of(*frame).planes[0]);
     }
     prepare(shape_of(*frame), shape);
     Frame result = pool_.take(shape, frame.get());

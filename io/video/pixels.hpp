@@ -7,6 +7,8 @@ struct SwsContext;
 // FFmpeg's frames as Flinch's images, and from one pixel format to another.
 namespace flinch::io::video {
 
+using Rgb = std::array<double, 3>;
+
 struct Layout {
     int bits;
     bool is_rgb;
@@ -64,7 +66,12 @@ Frame padded(Frame frame, Size size, FramePool& pool);
 
 class Converter {
 public:
-    /// Gives the very frame if it has that shape already. Alpha that must go is laid over black.
+    Converter() = default;
+
+    /// Alpha that must go is laid over `background`, in sRGB from 0 to 1, or else over black.
+    explicit Converter(const std::optional<Rgb>& background) : background_(background.value_or(Rgb{})) {}
+
+    /// Gives the very frame if it has that shape already.
     Frame convert(Frame frame, const Shape& shape);
 
 private:
@@ -74,6 +81,7 @@ private:
 
     void prepare(const Shape& from, const Shape& to);
 
+    Rgb background_{};
     std::unique_ptr<SwsContext, Free> context_;
     std::pair<Shape, Shape> prepared_{};
     FramePool pool_;

@@ -1,45 +1,60 @@
 #include "io/video/reader.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include <fmt/core.h>
 
 extern "C" {
 #include <libavutil/dovi_meta.h>
+#include <libavutil/parseutils.h>
 }
 
 #include <flinch/limits.hpp>
 
 #include "io/video/pixels.hpp"
+#include "io/video/tags.hpp"
 
 namespace flinch::io::video {
 namespace {
 
-/// Each holds its own frames. A playlist or a script would name other files, or the network.
-constexpr const char* containers = "mov,matroska,yuv4mpegpipe,avi,mpegts,mpeg,mxf,flv,ogg,asf,nut";
+const AVCodec* decoder_for(const AVStream& stream) {
+    const AVCodecID id = stream.codecpar->codec_id;
+    // FFmpeg's own VP8 and VP9 decoders leave out alpha.
+    if (tag_of(stream.metadata, "alpha_mode") == "1" && (id == AV_CODEC_ID_VP8 || id == AV_CODEC_ID_VP9))
+        return avcodec_find_decoder_by_name(id == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9");
+    return avcodec_find_decoder(id);
+}
 
-bool is_y4m(const AVFormatContext& file) { return std::string_view(file.iformat->name) == "yuv4mpegpipe"; }
+/// Sound has no channels if none of its packets was found.
+bool can_decode(const AVStream& stream) {
+    const AVCodecParameters& parameters = *stream.codecpar;
+    return avcodec_find_decoder(parameters.codec_id) != nullptr &&
+           (parameters.codec_type == AVMEDIA_TYPE_AUDIO ? parameters.ch_layout.nb_channels
+                                                        : parameters.width) > 0;
+}
 
-int main_video_stream(const AVFormatContext& file) {
-    int found = -1;
+/// The first that can be decoded, moves, and is marked as the default, in that order of need. Null if none.
+const AVStream* main_video_stream(const AVFormatContext& file) {
+    const auto rank = [](const AVStream& stream) {
+        return std::tuple(can_decode(stream), stream.nb_frames != 1,
+                          (stream.disposition & AV_DISPOSITION_DEFAULT) != 0);
+    };
+    const AVStream* found = nullptr;
     for (const AVStream* stream : streams_of(file)) {
-        if (stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO ||
-            (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0)
-            continue;
-        if ((stream->disposition & AV_DISPOSITION_DEFAULT) != 0) return stream->index;
-        if (found < 0) found = stream->index;
+        const bool is_video = stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && !is_cover(*stream);
+        if (is_video && (found == nullptr || rank(*stream) > rank(*found))) found = stream;
     }
     return found;
 }
 
-const AVCodec* decoder_for(const AVStream& stream) {
-    const AVCodecID id = stream.codecpar->codec_id;
-    // FFmpeg's own VP8 and VP9 decoders leave out alpha.
-    const AVDictionaryEntry* const alpha = av_dict_get(stream.metadata, "alpha_mode", nullptr, 0);
-    if (alpha != nullptr && alpha->value[0] == '1' && (id == AV_CODEC_ID_VP8 || id == AV_CODEC_ID_VP9))
-        return avcodec_find_decoder_by_name(id == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9");
-    return avcodec_find_decoder(id);
+bool is_sound(const AVStream* stream) { return stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO; }
+
+/// How many packets show what a stream holds.
+std::size_t opening_length(const AVStream& stream) {
+    if (!is_played(stream)) return 0;
+    return stream.codecpar->codec_type == AVMEDIA_TYPE_VIDEO ? 2 : 8;
 }
 
 std::int64_t time_of(const AVPacket& packet) {
@@ -54,37 +69,20 @@ Reader::Reader(Path file, Path name) : path_(std::move(file)), name_(std::move(n
                            : av_guess_frame_rate(file_.get(), file_->streams[index_], nullptr);
     if (rate_.num <= 0 || rate_.den <= 0) rate_ = {25, 1};
     if (peek() == nullptr) throw damage("it holds no frame");
-    first_.reset(allocated(av_frame_clone(next_.get())));
+    first_ = clone(*next_);
     describe();
 }
 
-void Reader::open_file() {
-    AVFormatContext* opened = allocated(avformat_alloc_context());
-    opened->opaque = &complaints_;
-    Options options;
-    options.set("format_whitelist", containers);
-    options.set("protocol_whitelist", path_ == "-" ? "pipe" : "file");
-    const AVInputFormat* const format = path_ == "-" ? av_find_input_format("yuv4mpegpipe") : nullptr;
-    int code = avformat_open_input(&opened, url_of(path_, 0).c_str(), format, options.take());
-    file_.reset(opened);
-    if (code >= 0) complaints_.take();  // Of parts of the header that playing does not need.
-    // Y4M's header says all there is to know, and reading ahead would hide where the file ends.
-    if (code >= 0 && !is_y4m(*file_)) code = avformat_find_stream_info(opened, nullptr);
-    if (code >= 0) return;
-
-    const std::string cause = complaints_.take(code);
-    if (code == AVERROR(ENOENT) || code == AVERROR(EACCES) || code == AVERROR(EISDIR))
-        throw FileError(name_, "cannot read: " + cause);
-    if (path_ == "-") throw FileError(name_, "expected Y4M, as from ffmpeg -f yuv4mpegpipe: " + cause);
-    if (cause.find("whitelist") != std::string::npos)
-        throw FileError(name_, "not a clip that Flinch can read; expected MP4, MOV, MKV, WebM or Y4M");
-    throw FileError(name_, "the clip is damaged or cut off: its header cannot be read: " + cause);
-}
-
 void Reader::rewind() {
-    open_file();
-    index_ = main_video_stream(*file_);
-    if (index_ < 0) throw FileError(name_, "it holds no video");
+    const bool is_first = !file_;
+    file_ = open_input(path_, name_, complaints_);
+    if (is_first) edits_ = {*file_, path_};
+    const AVStream* const found = main_video_stream(*file_);
+    if (found == nullptr) {
+        const bool has_sound = std::ranges::any_of(streams_of(*file_), is_sound);
+        throw FileError(name_, has_sound ? "it holds no video, only sound" : "it holds no video");
+    }
+    index_ = found->index;
     const AVCodecParameters& video = *stream().codecpar;
     if (std::max(video.width, video.height) > limits::image_side ||
         1.0 * video.width * video.height > limits::image_pixels) {
@@ -92,10 +90,8 @@ void Reader::rewind() {
                         fmt::format("{}x{} is over the limit of {} pixels a side, or {} in all", video.width,
                                     video.height, limits::image_side, limits::image_pixels));
     }
-    if (const int code = open_decoder(decoder_, stream(), decoder_for(stream()), complaints_); code < 0) {
-        throw FileError(name_, fmt::format("cannot decode its {} video: {}", avcodec_get_name(video.codec_id),
-                                           complaints_.take(code)));
-    }
+    if (const int code = open_decoder(decoder_, stream(), decoder_for(stream()), complaints_); code < 0)
+        throw undecodable(code);
     restart_decoder();
 }
 
@@ -120,10 +116,14 @@ void Reader::describe() {
              .fps = av_q2d(rate_),
              .has_alpha = layout.has_alpha,
              .is_deep = layout.bits > 8};
-    if (stream().duration > 0) {
-        info_.duration = static_cast<double>(stream().duration) * av_q2d(stream().time_base);
-    } else if (file_->duration > 0) {  // Matroska counts it from time 0.
-        info_.duration = std::max(0.0, static_cast<double>(file_->duration) / AV_TIME_BASE + seconds(0));
+    // Matroska counts its length from time 0.
+    const double file_end = file_->duration > 0 ? static_cast<double>(file_->duration) / AV_TIME_BASE : 0;
+    info_.duration = std::max(0.0, stated_end().value_or(file_end > 0 ? file_end + seconds(0) : 0));
+    info_.metadata = metadata_of(*file_, stream());
+    for (const AVStream* other : streams_of(*file_)) {
+        const bool is_media = is_sound(other) || other->codecpar->codec_type == AVMEDIA_TYPE_VIDEO;
+        if (is_media && other != &stream() && !can_decode(*other))
+            info_.undecodable.push_back(name_of(*other));
     }
 
     const auto* const dolby = reinterpret_cast<const AVDOVIDecoderConfigurationRecord*>(
@@ -151,9 +151,40 @@ std::int64_t Reader::usual_duration() const {
     return std::max<std::int64_t>(1, av_rescale_q(1, av_inv_q(rate_), stream().time_base));
 }
 
+/// When the video ends, if the file says.
+std::optional<double> Reader::stated_end() const {
+    if (stream().duration > 0)
+        return seconds((stream().start_time != AV_NOPTS_VALUE ? stream().start_time : 0) + stream().duration);
+    if (!is_matroska(*file_) || file_->duration <= 0) return {};
+    std::int64_t end = file_->duration;
+    if (file_->nb_streams > 1 && av_parse_time(&end, tag_of(stream().metadata, "duration").data(), 1) < 0)
+        return {};
+    return static_cast<double>(std::min(end, file_->duration)) / AV_TIME_BASE + seconds(0);
+}
+
+/// A last frame that lasts long may have a packet of the usual length, and only the header then tells.
+double Reader::end_of_last(double start, double end) const {
+    const double stated = is_mp4(*file_) || is_matroska(*file_) ? stated_end().value_or(end) : end;
+    return stated > start && FrameGaps(info_.fps).is_gap({start, std::max(stated, end)}) ? stated : end;
+}
+
+Hold Reader::hold_of(const AVFrame& frame) {
+    const double start = seconds(frame.pts);
+    const double end = seconds(frame.pts + duration_of(frame));
+    if (is_y4m(*file_)) return {start, end};  // So a pipe need not wait for the next.
+    if (peek() != nullptr) return {start, seconds(next_->pts)};
+    return {start, end_of_last(start, end), sound_end()};
+}
+
 FileError Reader::damage(const std::string& cause) const {
     const std::string place = first_ && last_pts_ ? fmt::format(" after {:.2f} s", seconds(*last_pts_)) : "";
     return {name_, fmt::format("the clip is damaged or cut off{}: {}", place, cause)};
+}
+
+FileError Reader::undecodable(int code) {
+    return {name_, fmt::format("cannot decode its {} video: {}; expected H.264, HEVC, VP8, VP9, AV1, ProRes, "
+                               "MPEG-2 or another that this FFmpeg decodes",
+                               codec_name(*stream().codecpar), complaints_.take(code))};
 }
 
 Packet Reader::read_video_packet() {
@@ -168,7 +199,13 @@ Packet Reader::read_video_packet() {
             return nullptr;
         }
         if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0) throw damage("a packet is incomplete");
+        const AVStream* const from = file_->streams[packet->stream_index];
+        edits_.mark(*packet, *from);
         if (packet->stream_index == index_) return packet;
+        if (is_sound(from) && packet->pts != AV_NOPTS_VALUE && !is_hidden(*packet)) {
+            const double end = static_cast<double>(packet->pts) + static_cast<double>(packet->duration);
+            sound_end_ = std::max(sound_end_, end * av_q2d(from->time_base));
+        }
         take_other_ ? take_other_(std::move(packet)) : others_.push_back(std::move(packet));
     }
 }
@@ -201,6 +238,7 @@ Frame Reader::decode() {
             code = avcodec_send_packet(decoder_.get(), packet.get());
             if (code >= 0) continue;
         }
+        if (code == AVERROR_PATCHWELCOME || code == AVERROR(ENOSYS)) throw undecodable(code);
         const std::string complaint = complaints_.take(code == AVERROR_EOF ? 0 : code);
         if (!complaint.empty()) throw damage("a frame cannot be decoded: " + complaint);
         if (code == AVERROR_EOF) return nullptr;
@@ -212,8 +250,8 @@ Frame Reader::decode() {
 }
 
 void Reader::complete(AVFrame& frame) {
-    frame.pts = frame.best_effort_timestamp;
-    if (frame.pts == AV_NOPTS_VALUE) frame.pts = last_pts_ ? *last_pts_ + usual_duration() : 0;
+    frame.pts = has_timestamps() ? frame.best_effort_timestamp : AV_NOPTS_VALUE;
+    if (frame.pts == AV_NOPTS_VALUE) frame.pts = last_pts_ ? *last_pts_ + last_duration_ : 0;
     if (first_ && last_pts_ && seconds(frame.pts) < seconds(*last_pts_) - 1)
         throw damage("its timestamps jump back, as where recordings were joined");
     constexpr double longest_gap = 60;  // Seconds.
@@ -221,8 +259,18 @@ void Reader::complete(AVFrame& frame) {
         throw damage("its timestamps jump ahead, as where recordings were joined");
     if (last_pts_) frame.pts = std::max(frame.pts, *last_pts_ + 1);
     last_pts_ = frame.pts;
+    if (!has_timestamps()) {  // A film on a DVD shows every other frame for a third field.
+        const AVRational rate = decoder_->framerate.num > 0 ? decoder_->framerate : rate_;
+        duration_of(frame) = av_rescale_q(2 + frame.repeat_pict, av_inv_q(rate), stream().time_base) / 2;
+    }
     if (duration_of(frame) <= 0) duration_of(frame) = usual_duration();
-    frame.sample_aspect_ratio = av_guess_sample_aspect_ratio(file_.get(), file_->streams[index_], &frame);
+    last_duration_ = duration_of(frame);
+
+    // The container's pixel aspect overrides the codec's, but only the codec can tell of a change.
+    const AVRational coded = frame.sample_aspect_ratio;
+    if (!first_coded_aspect_) first_coded_aspect_ = coded;
+    if (coded.num <= 0 || av_cmp_q(coded, *first_coded_aspect_) == 0)
+        frame.sample_aspect_ratio = av_guess_sample_aspect_ratio(file_.get(), file_->streams[index_], &frame);
 
     // Some decoders drop what the container says.
     const AVCodecParameters& tags = *stream().codecpar;
@@ -252,6 +300,11 @@ Frame Reader::take() {
 
 void Reader::seek(double time) {
     if (!can_seek()) return;
+    // A bare stream's times are known only by counting its frames.
+    if (!has_timestamps()) {
+        if (!next_ || seconds(next_->pts) > std::max(time, 0.0)) rewind();
+        return;
+    }
     // Containers seek by decoding times, or only roughly, so they may land late.
     for (std::int64_t lead = 0; static_cast<double>(lead) < time;
          lead = std::max<std::int64_t>(1, lead * 4)) {
@@ -284,6 +337,33 @@ void Reader::read_others_until(double time) {
     pass_others(std::move(take));
 }
 
+std::vector<Opening> Reader::openings(double time) {
+    std::vector<Opening> found(file_->nb_streams);
+    std::vector<std::size_t> missing;
+    for (const AVStream* each : streams_of(*file_))
+        missing.push_back(each != &stream() ? opening_length(*each) : 0);
+    const auto wants_more = [&] { return std::ranges::max(missing) > 0; };
+    if (!can_seek() || !wants_more()) return found;
+
+    rewind();
+    auto take = std::exchange(take_other_, [&](Packet packet) {
+        const auto index = static_cast<std::size_t>(packet->stream_index);
+        if (index >= found.size() || missing[index] == 0 || is_hidden(*packet)) return;
+        --missing[index];
+        found[index].packets.push_back(std::move(packet));
+    });
+    try {
+        Packet packet = read_video_packet();
+        while (packet && wants_more() && seconds(time_of(*packet)) <= time) packet = read_video_packet();
+        for (std::size_t i = 0; i < found.size(); ++i) found[i].is_whole = !packet && missing[i] > 0;
+    } catch (const FileError&) {  // NOLINT(bugprone-empty-catch)
+        // It is reported if decoding gets that far.
+    }
+    take_other_ = std::move(take);
+    rewind();
+    return found;
+}
+
 std::vector<double> Reader::frame_times(std::size_t most) {
     std::vector<double> times;
     if (is_y4m(*file_)) {
@@ -302,14 +382,13 @@ std::vector<double> Reader::frame_times(std::size_t most) {
     };
     constexpr std::size_t reordered = 64;  // More frames than any codec holds back.
     // Elsewhere a packet may lack its time, or hold half a frame.
-    const std::string_view container = file_->iformat->name;
-    const bool has_packet_per_frame = container.starts_with("mov") || container.starts_with("matroska");
+    const bool has_packet_per_frame = is_mp4(*file_) || is_matroska(*file_);
     rewind();
     while (times.size() < most + reordered) {
         if (has_packet_per_frame) {
             const Packet packet = read_video_packet();
             if (!packet) break;
-            if (time_of(*packet) >= first_->pts && (packet->flags & AV_PKT_FLAG_DISCARD) == 0)
+            if (time_of(*packet) >= first_->pts && !is_hidden(*packet))
                 add(time_of(*packet), packet->duration);
         } else {
             const Frame frame = take();
@@ -318,7 +397,7 @@ std::vector<double> Reader::frame_times(std::size_t most) {
         }
     }
     rewind();
-    times.push_back(end);
+    times.push_back(times.empty() ? end : end_of_last(std::ranges::max(times), end));
     std::ranges::sort(times);
     times.erase(std::unique(times.begin(), times.end()), times.end());
     times.resize(std::min(times.size(), most + 1));

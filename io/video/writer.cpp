@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "io/video/tags.hpp"
+
 namespace flinch::io::video {
 namespace {
 
@@ -33,13 +35,6 @@ void add_side_data(AVStream& stream, AVPacketSideDataType kind, std::span<const 
         std::memcpy(allocated(new_side_data(stream, kind, bytes.size())), bytes.data(), bytes.size());
 }
 
-void remove_tags(AVDictionary*& tags, std::initializer_list<const char*> prefixes) {
-    for (const char* prefix : prefixes) {
-        while (const AVDictionaryEntry* tag = av_dict_get(tags, prefix, nullptr, AV_DICT_IGNORE_SUFFIX))
-            av_dict_set(&tags, std::string(tag->key).c_str(), nullptr, 0);
-    }
-}
-
 }  // namespace
 
 Parameters parameters_of(const AVCodecContext& encoder) {
@@ -58,7 +53,8 @@ Writer::Writer(const VideoOutput& output, const Source& source)
       source_(source),
       file_(new_file(output.container)),
       encoding_(choose_encoding(output, source)),
-      working_(encoding_.shape) {
+      working_(encoding_.shape),
+      to_working_(output.background) {
     file_->opaque = &complaints_;
     const AVRational aspect = source.first.sample_aspect_ratio;
     working_.size = shape_of(source.first).size;
@@ -77,12 +73,19 @@ Writer::Writer(const VideoOutput& output, const Source& source)
     }
 }
 
-// Each muxer has rules of its own, which show only when it writes a header.
-bool Writer::takes(const AVCodecParameters& stream) const {
+// Each muxer has rules of its own, which show only when it writes.
+bool Writer::takes(const AVCodecParameters& stream, std::span<const Packet> packets) const {
     const std::unique_ptr<AVFormatContext, Close> trial(new_file(output_.container));
     new_stream(*trial, stream, {1, 1000});
     if (avio_open_dyn_buf(&trial->pb) < 0) throw std::bad_alloc();
-    const bool is_taken = avformat_write_header(trial.get(), nullptr) >= 0;
+    bool is_taken = avformat_write_header(trial.get(), nullptr) >= 0;
+    for (std::int64_t time = 0; const Packet& packet : packets) {
+        const Packet copy(allocated(av_packet_clone(packet.get())));
+        copy->stream_index = 0;
+        copy->pts = copy->dts = time++;
+        copy->duration = 1;
+        is_taken = is_taken && av_write_frame(trial.get(), copy.get()) >= 0;
+    }
     std::uint8_t* header = nullptr;
     avio_close_dyn_buf(std::exchange(trial->pb, nullptr), &header);
     av_free(header);
@@ -94,13 +97,14 @@ AVStream& Writer::add_stream(const AVCodecParameters& parameters, AVRational tim
     AVStream& stream = new_stream(*file_, parameters, time_base);
     if (like == nullptr) return stream;
     stream.disposition = like->disposition;
-    av_dict_copy(&stream.metadata, like->metadata, 0);
-    remove_tags(stream.metadata, {"duration", "bps", "number_of_", "_statistics_", "alpha_mode"});
-    if (like->codecpar != &parameters) remove_tags(stream.metadata, {"encoder", "vendor_id"});
+    copy_tags(like->metadata, stream.metadata, output_.keeps_metadata);
+    if (like->codecpar != &parameters) {
+        for (const char* stale : {"encoder", "vendor_id"}) av_dict_set(&stream.metadata, stale, nullptr, 0);
+    }
     for (const AVPacketSideData& data : side_data_of(*like)) {
         // The first two describe the old bit stream.
         const bool is_stale = data.type == AV_PKT_DATA_DOVI_CONF || data.type == AV_PKT_DATA_CPB_PROPERTIES ||
-                              (data.type == AV_PKT_DATA_DISPLAYMATRIX && !holds_turn(output_.container));
+                              (data.type == AV_PKT_DATA_DISPLAYMATRIX && !is_mp4(output_.container));
         if (!is_stale) add_side_data(stream, data.type, {data.data, data.size});
     }
     return stream;
@@ -118,15 +122,14 @@ void Writer::add_video_stream() {
 }
 
 void Writer::start() {
-    remove_tags(file_->metadata, {"major_brand", "minor_version", "compatible_brands", "duration"});
     file_->url = allocated(av_strdup(url_of(output_.file, 1).c_str()));
     Options options;
     options.set("truncate", "0");  // It is empty, and ext4 flushes a truncated file when it is closed.
     check(avio_open2(&file_->pb, file_->url, AVIO_FLAG_WRITE, nullptr, options.take()), "write");
-    // The index goes first, so that a browser can start at once. A phone's tags need the newer kind of list.
-    const bool has_named_keys =
-        av_dict_get(file_->metadata, "com.", nullptr, AV_DICT_IGNORE_SUFFIX) != nullptr;
-    options.set("movflags", has_named_keys ? "+faststart+use_metadata_tags" : "+faststart");
+    // The index goes first, so that a browser can start at once.
+    options.set("movflags", needs_named_keys(file_->metadata, output_.container)
+                                ? "+faststart+use_metadata_tags"
+                                : "+faststart");
     check(avformat_write_header(file_.get(), options.take()), "write");
 }
 
@@ -146,18 +149,18 @@ void Writer::convert_and_write(Frame frame) {
     }
 
     if (y4m_.count == 0) y4m_.first_pts = frame->pts;
-    const std::int64_t due =
-        av_rescale_q(frame->pts - y4m_.first_pts, source_.time_base, encoder_->time_base);
-    if (due < y4m_.count) {
-        if (!std::exchange(y4m_.has_dropped, true))
-            output_.on_loss(fmt::format(
-                "{}: Y4M has one rate, so frames that come faster than {:.4g} a second are left out",
-                output_.name.string(), av_q2d(source_.rate)));
-        return;
-    }
+    const auto count_at = [&](std::int64_t pts) {
+        return av_rescale_q(pts - y4m_.first_pts, source_.time_base, encoder_->time_base);
+    };
+    const std::int64_t due = count_at(frame->pts);
+    y4m_.end = count_at(frame->pts + duration_of(*frame));
     while (y4m_.count < due) write_y4m();
     y4m_.frame = std::move(frame);
-    write_y4m();
+    if (y4m_.count == due) return write_y4m();
+    if (!std::exchange(y4m_.has_dropped, true))
+        output_.on_loss(
+            fmt::format("{}: Y4M has one rate, so frames that come faster than {:.4g} a second are left out",
+                        output_.name.string(), av_q2d(source_.rate)));
 }
 
 // FFmpeg's muxer writes only the header. It would copy every row, and cut deep chroma of an odd width short.
@@ -206,12 +209,21 @@ void Writer::write(Packet packet, AVRational time_base, const AVStream& stream) 
         last = packet->dts = std::max(packet->dts, last + least_step);
         packet->pts = std::max(packet->pts, packet->dts);
     }
-    check(av_interleaved_write_frame(file_.get(), packet.get()), "write");
+    const double time = static_cast<double>(last) * av_q2d(stream.time_base);
+    waiting_.emplace(time, std::move(packet));
+    if (&stream == video_) write_waiting(time);
+}
+
+void Writer::write_waiting(double until) {
+    for (; !waiting_.empty() && waiting_.begin()->first <= until; waiting_.erase(waiting_.begin()))
+        check(av_interleaved_write_frame(file_.get(), waiting_.begin()->second.get()), "write");
 }
 
 void Writer::finish() {
     in_hand_.get();
+    while (y4m_.count < y4m_.end) write_y4m();
     encode(nullptr);
+    write_waiting(HUGE_VAL);
     check(av_write_trailer(file_.get()), "write");
     check(avio_closep(&file_->pb), "write");
 }

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "io/video.hpp"
 #include "tests/cli/program.hpp"
 
 namespace flinch::test {
@@ -39,6 +40,45 @@ protected:
             "ffprobe -v error {} -show_entries {} -of csv=p=0 {} | grep .", options, entries, file));
         EXPECT_EQ(outcome.error, "") << file;
         return outcome.out;
+    }
+
+    /// A line for each packet, with its times and checksum.
+    static std::string packets(const std::string& file, const std::string& streams) {
+        return probe(file, "packet=pts_time,data_hash", "-show_data_hash crc32 -select_streams " + streams);
+    }
+
+    static std::string frame_times(const std::string& file) {
+        return shell("ffprobe -v error -select_streams v -show_entries packet=pts_time -of csv=p=0 " + file +
+                     " | grep -o '^[0-9.]\\+' | sort -n")
+            .out;
+    }
+
+    /// The brightness of each frame, as it is stored.
+    static std::vector<int> levels(const std::string& file) {
+        const std::string bytes = samples(file, "-map 0:v:0 -vf extractplanes=y,scale=1:1");
+        return {reinterpret_cast<const std::uint8_t*>(bytes.data()),
+                reinterpret_cast<const std::uint8_t*>(bytes.data()) + bytes.size()};
+    }
+
+    /// For a call to the video module, which says nothing.
+    static io::VideoOutput output_to(const std::string& name) {
+        std::filesystem::remove(name);
+        return {.name = name,
+                .file = name,
+                .container = io::container_of(name).value_or(io::Container::mp4),
+                .on_loss = [](const std::string&) {},
+                .on_progress = [](double) {}};
+    }
+
+    /// Saves the clip through the video module, with no effect.
+    static void transcode(const std::string& input, const io::VideoOutput& output) {
+        struct Idle final : io::FrameBender {
+            bool seek(double) override { return false; }
+            double time_to_change(double) override { return HUGE_VAL; }
+            void bend(const ConstImageView&, const ImageView&) override { FAIL(); }
+            void bend(const ConstYuvView&, const YuvView&, const YuvFormat&, double) override { FAIL(); }
+        } idle;
+        io::open_clip(input)->save(output, {}, idle);
     }
 
     /// Between 8-bit samples. Infinite if their counts differ, or are 0.

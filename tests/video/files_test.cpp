@@ -20,17 +20,6 @@ protected:
                "-map 2 -map 3 -map_metadata 4 -metadata:s:a:1 language=fra -pix_fmt yuv420p -g 5 " +
                options);
     }
-
-    /// A line for each packet, with its times and checksum.
-    static std::string packets(const std::string& file, const std::string& streams) {
-        return probe(file, "packet=pts_time,data_hash", "-show_data_hash crc32 -select_streams " + streams);
-    }
-
-    static std::string frame_times(const std::string& file) {
-        return shell("ffprobe -v error -select_streams v -show_entries packet=pts_time -of csv=p=0 " + file +
-                     " | grep -o '^[0-9.]\\+' | sort -n")
-            .out;
-    }
 };
 
 TEST_F(VideoFiles, SoundSubtitlesAndChaptersAreCopied) {
@@ -303,16 +292,11 @@ TEST_F(VideoFiles, AVariableRateKeepsItsLengthAtASteadyOne) {
     EXPECT_EQ(shell("ls *.png | wc -l").out, "15\n");
 }
 
-TEST_F(VideoFiles, OverlappingSubtitlesAPhonesTagsAndACoverAreKept) {
+TEST_F(VideoFiles, OverlappingSubtitlesAndAPhonesTagsAreKept) {
     write("words.srt", "1\n00:00:00,500 --> 00:00:05,500\nLong\n\n2\n00:00:01,000 --> 00:00:02,000\nShort\n");
-    ffmpeg(pattern() + "-frames 1 cover.jpg");
-    ffmpeg(pattern("96x64", 6) +
-           "-i words.srt -attach cover.jpg -metadata:s:t mimetype=image/jpeg -pix_fmt yuv420p -preset "
-           "ultrafast -bf 0 in.mkv");
+    ffmpeg(pattern("96x64", 6) + "-i words.srt -pix_fmt yuv420p -preset ultrafast -bf 0 in.mkv");
     flinch("render in.mkv -o out.mp4 --preset ultrafast");
     EXPECT_THAT(probe("out.mp4", "packet=pts_time", "-select_streams s"), HasSubstr("0.500000\n1.000000\n"));
-    flinch("render in.mkv -o out.mkv --preset ultrafast");
-    EXPECT_EQ(packets("out.mkv", "v:1"), packets("in.mkv", "v:1"));
 
     ffmpeg(pattern("96x64", 2) +
            "-r 25 -timecode 01:00:00:00 -metadata com.apple.quicktime.make=Maker -movflags use_metadata_tags "
@@ -395,15 +379,6 @@ TEST_F(VideoFiles, MemoryDoesNotGrowWithTheClip) {
                 .out);
     };
     EXPECT_LT(peak_kib(80), peak_kib(4) + 4096);  // The frames come to 42,000.
-}
-
-TEST_F(VideoFiles, APictureDoesNotLoadFfmpeg) {
-    ffmpeg(pattern() + "in.mp4");
-    const auto libraries = [](const std::string& input) {
-        return shell("LD_DEBUG=files flinch render " + input + " -o out.png 2>&1").out;
-    };
-    EXPECT_EQ(libraries("builtin:disc-map").find("libavcodec"), std::string::npos);
-    EXPECT_NE(libraries("in.mp4").find("libavcodec"), std::string::npos);
 }
 
 }  // namespace

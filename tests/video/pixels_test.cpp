@@ -1,3 +1,5 @@
+#include <cstring>
+
 #include <flinch/cpu_renderer.hpp>
 
 #include "io/scene_file.hpp"
@@ -260,6 +262,65 @@ TEST_F(VideoPixels, AlphaIsKeptOrLaidOverBlack) {
     EXPECT_THAT(shell("flinch render in.mov -o out.mp4").error, HasSubstr("holds no alpha"));
     flinch("render out.mp4 -o back.png");
     EXPECT_NEAR(open("back.png").avg(), 127, 2);
+}
+
+TEST_F(VideoPixels, AlphaIsLaidOverTheBackgroundThatWasChosen) {
+    const auto color_of = [](const std::string& clip) {
+        flinch("render " + clip + " -o back.jpg --quality 100");
+        return open("back.jpg").getpoint(4, 4);
+    };
+    const auto is_near = [](const std::vector<double>& color) {
+        return testing::Pointwise(testing::DoubleNear(4), color);
+    };
+    const auto over_blue = [] {
+        io::VideoOutput output = output_to("out.mp4");
+        output.background = {0, 0.4, 0.6};
+        return output;
+    };
+    ffmpeg("-f lavfi -i color=red@0.5:s=64x48:d=0.08,format=rgba -c:v png in.mov");
+    transcode("in.mov", over_blue());
+    EXPECT_THAT(color_of("out.mp4"), is_near({127, 51, 77}));
+
+    // In BT.2020 and PQ or HLG, the same colour has other values.
+    const std::array times{0.0, 0.04};
+    const auto paint_clear = [](std::size_t, const ImageView& target) {
+        std::memset(target.at(0, 0), 0, target.row_bytes() * target.size.height);
+    };
+    for (const std::optional<io::WideColor> color : {std::optional<io::WideColor>{}, {{9, 16}}, {{9, 18}}}) {
+        const PixelFormat format{Channels::rgba, color ? Sample::u16 : Sample::u8};
+        io::video_library("out.mp4").save(over_blue(),
+                                          {{64, 48}, format, color, times, 25, true, paint_clear});
+        const std::vector<double> found = color_of("out.mp4");
+        EXPECT_LT(found[0], 16);  // sRGB is steep near black.
+        EXPECT_THAT(found, is_near({found[0], 102, 153}));
+    }
+}
+
+TEST_F(VideoPixels, AClipThatChangesShapeKeepsItsProportions) {
+    // Each piece shows a white square, half as high as itself.
+    const auto piece = [](const std::string& name, Size size, int aspect) {
+        ffmpeg(fmt::format(
+            "-f lavfi -i color=s={}x{}:r=10:d=0.1,drawbox={}:{}:{}:{}:white:fill,setsar={} -qp 0 {}",
+            size.width, size.height, size.width / 2 - size.height / 4 / aspect, size.height / 4,
+            size.height / 2 / aspect, size.height / 2, aspect, name));
+        return read(name);
+    };
+    write("in.h264", piece("a.h264", {96, 64}, 1) + piece("b.h264", {48, 96}, 1) +
+                         piece("c.h264", {96, 64}, 2) + piece("d.h264", {192, 128}, 1));
+    ffmpeg("-r 10 -i in.h264 -c copy in.mp4");
+    const auto square_in = [](const std::string& gray, int frame) {
+        const std::string_view pixels = std::string_view(gray).substr(frame * 96 * 64, 96 * 64);
+        Size square{};
+        for (int x = 0; x < 96; ++x) square.width += static_cast<std::uint8_t>(pixels[32 * 96 + x]) / 128;
+        for (int y = 0; y < 64; ++y) square.height += static_cast<std::uint8_t>(pixels[y * 96 + 48]) / 128;
+        return square;
+    };
+    for (const std::string name : {"out.mp4", "out.y4m", "out.gif"}) {
+        flinch("render in.mp4 -o " + name);
+        const std::string gray = samples(name, "-pix_fmt gray");
+        for (int frame = 0; const int side : {32, 32, 16, 32})
+            EXPECT_EQ(square_in(gray, frame++), (Size{side, side})) << name << " " << frame;
+    }
 }
 
 TEST_F(VideoPixels, FilterAndEdgeOverrideTheScene) {

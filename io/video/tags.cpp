@@ -1,0 +1,151 @@
+#include "io/video/tags.hpp"
+
+#include <algorithm>
+#include <regex>
+
+#include <fmt/core.h>
+
+extern "C" {
+#include <libavutil/avstring.h>
+}
+
+#include "io/video/xmp.hpp"
+
+namespace flinch::io::video {
+namespace {
+
+/// What the work is, who made it and when, and how to play it. A camera's make and model name no one device.
+constexpr const char* harmless =
+    "title,subtitle,displayname,artist,author,album_artist,composer,performer,director,producer,publisher,"
+    "written_by,actor,credits,encoded_by,copyright,license,terms_of_use,description,comment,synopsis,summary,"
+    "information,subject,keywords,lyrics,genre,rating,law_rating,date,year,creation_time,creationdate,"
+    "date_recorded,date_released,album,grouping,compilation,track,disc,show,network,episode_id,episode_sort,"
+    "season_number,media_type,hd_video,gapless_playback,sort_name,sort_artist,sort_album,sort_album_artist,"
+    "sort_composer,sort_show,language,timecode,reel_name,handler_name,filename,mimetype,stereo_mode,"
+    "replaygain_track_gain,replaygain_track_peak,replaygain_album_gain,replaygain_album_peak,r128_track_gain,"
+    "r128_album_gain,encoder,vendor_id,software,make,manufacturer,model,capture.fps,"
+    "full-frame-rate-playback-intent";
+
+constexpr const char* stale =
+    "major_brand,minor_version,compatible_brands,duration,bps,number_of_frames,number_of_bytes,alpha_mode,"
+    "_statistics_tags,_statistics_writing_app,_statistics_writing_date_utc,itunsmpb";
+
+/// Whether a key is in a list, apart from its case, a phone's prefix and a suffix such as "-eng".
+bool is_among(const char* names, std::string key) {
+    for (const char* prefix : {"com.apple.quicktime.", "com.android."}) {
+        if (const char* rest = nullptr; av_stristart(key.c_str(), prefix, &rest) != 0) key = rest;
+    }
+    if (key.size() > 4 && key[key.size() - 4] == '-') key.resize(key.size() - 4);
+    return av_match_name(key.c_str(), names) != 0;
+}
+
+std::vector<const AVDictionaryEntry*> entries_of(const AVDictionary* tags) {
+    std::vector<const AVDictionaryEntry*> entries;
+    for (const AVDictionaryEntry* tag = nullptr;
+         (tag = av_dict_get(tags, "", tag, AV_DICT_IGNORE_SUFFIX)) != nullptr;)
+        entries.push_back(tag);
+    return entries;
+}
+
+/// As Metadata::date. Empty unless it names a day.
+std::string iso_date(const std::string& text) {
+    static const std::regex form(
+        R"((\d{4})[-:/](\d\d)[-:/](\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?(?:\.\d{1,9})? ?(?:(Z)|([-+]\d\d):?(\d\d))?)?)");
+    std::smatch parts;
+    if (!std::regex_match(text, parts, form)) return {};
+    return parts.format("$1-$2-$3T") + (parts[4].matched ? parts.str(4) : "00:00") +
+           (parts[5].matched ? parts.str(5) : ":00") + parts.format(parts[7].matched ? "$7:$8" : "$6");
+}
+
+/// From degrees in ISO 6709, such as "+48.8577+002.2950+035.000/".
+std::optional<Location> location_of(const std::string& text) {
+    Location place;
+    double altitude = 0;
+    const int count = av_sscanf(text.c_str(), "%lf%lf%lf", &place.latitude, &place.longitude, &altitude);
+    if (count < 2 || !(std::abs(place.latitude) <= 90 && std::abs(place.longitude) <= 180)) return {};
+    if (count == 3 && std::isfinite(altitude)) place.altitude = altitude;
+    return place;
+}
+
+}  // namespace
+
+void copy_tags(const AVDictionary* from, AVDictionary*& to, bool keeps_all) {
+    for (const AVDictionaryEntry* tag : entries_of(from)) {
+        if (keeps_all ? !is_among(stale, tag->key) : is_among(harmless, tag->key))
+            av_dict_set(&to, tag->key, tag->value, 0);
+    }
+}
+
+Metadata metadata_of(const AVFormatContext& file, const AVStream& video) {
+    // Ogg keeps a file's tags with its first stream.
+    const bool is_ogg = std::string_view(file.iformat->name) == "ogg";
+    const std::vector<const AVDictionaryEntry*> tags = entries_of(is_ogg ? video.metadata : file.metadata);
+    const auto first_of = [&](std::initializer_list<const char*> names) -> std::string {
+        for (const char* name : names) {
+            for (const AVDictionaryEntry* tag : tags) {
+                if (tag->value[0] != '\0' && is_among(name, tag->key)) return tag->value;
+            }
+        }
+        return {};
+    };
+    const Metadata xmp = read_xmp(tag_of(file.metadata, "xmp"));
+    Metadata found{first_of({"artist", "author"}),
+                   first_of({"copyright"}),
+                   first_of({"description"}),
+                   {},
+                   location_of(first_of({"location.iso6709", "location"}))};
+    if (found.author.empty()) found.author = xmp.author;
+    if (found.copyright.empty()) found.copyright = xmp.copyright;
+    if (found.description.empty()) found.description = xmp.description;
+    if (found.description.empty()) found.description = first_of({"synopsis", "comment"});
+    if (!found.location) found.location = xmp.location;
+    // The container's own time comes last, since it is often that of the last copy, and has no local zone.
+    for (const std::string& date : {first_of({"creationdate", "date_recorded"}), first_of({"date"}), xmp.date,
+                                    first_of({"creation_time"})}) {
+        if (found.date.empty()) found.date = iso_date(date);
+    }
+    return found;
+}
+
+void add_metadata(const Metadata& metadata, AVDictionary*& tags) {
+    const auto add = [&](const char* key, const std::string& value) {
+        if (!value.empty()) av_dict_set(&tags, key, value.c_str(), AV_DICT_DONT_OVERWRITE);
+    };
+    add("artist", metadata.author);
+    add("copyright", metadata.copyright);
+    if (metadata.description != tag_of(tags, "comment")) add("description", metadata.description);
+    if (const std::string date = iso_date(metadata.date); !date.empty()) {
+        // The container's own time is UTC. Cameras that know no zone put the local time there.
+        const bool has_zone = date.size() > std::string_view("2024-05-17T09:30:00").size();
+        if (date != iso_date(std::string(tag_of(tags, "creation_time")))) add("date", date);
+        add("creation_time", has_zone ? date : date + "Z");
+    }
+    if (const std::optional<Location>& place = metadata.location) {
+        add("location", fmt::format("{:+010.6f}{:+011.6f}{}/", place->latitude, place->longitude,
+                                    place->altitude ? fmt::format("{:+.3f}", *place->altitude) : ""));
+    }
+}
+
+bool needs_named_keys(const AVDictionary* tags, Container container) {
+    return std::ranges::any_of(entries_of(tags), [&](const AVDictionaryEntry* tag) {
+        return av_stristart(tag->key, "com.", nullptr) != 0 ||
+               (container == Container::mov && is_among("description", tag->key)) ||
+               !(is_among(harmless, tag->key) || is_among("location", tag->key));
+    });
+}
+
+bool tells_position(std::string_view cue) {
+    static const std::regex position(
+        R"((gps|rtk|home|\blat(itude)?|\blong?(t?itude)?)[ :=(]{1,4}[-+NSEW]?\d{1,3}\.\d{3})"  // A named one,
+        R"(|\d\.\d{4,12}[^\d.]{1,8}\d{1,3}\.\d{4})"                                            // a bare pair,
+        R"(|\$?G[PN](RMC|GGA),)",                                                              // or NMEA.
+        std::regex::icase | std::regex::nosubs);
+    // ASS places its text with numbers in braces.
+    constexpr std::size_t most_bytes = 2000;
+    std::string words(cue.substr(0, most_bytes));
+    for (std::size_t open = 0; (open = words.find("{\\", open)) != std::string::npos;)
+        words.erase(open, words.find('}', open) - open);
+    return std::regex_search(words, position);
+}
+
+}  // namespace flinch::io::video
