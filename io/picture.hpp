@@ -54,6 +54,9 @@ struct Timing {
 
 // Reading
 
+/// Whether a file that starts with `head` is in a format that is read.
+bool is_picture(const Path& path, std::string_view head);
+
 struct ReadOptions {
     bool keeps_inks = false;  // Or else CMYK becomes sRGB.
     int most_side = limits::image_side;

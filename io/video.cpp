@@ -5,22 +5,47 @@
 #include <cstdio>
 
 #include <dlfcn.h>
+#include <link.h>
+
+#include "io/bytes.hpp"
 
 namespace flinch::io {
 namespace {
 
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-bool starts_like_a_clip(const Path& path) {
-    std::error_code unreadable;  // The picture reader will say why.
-    const File file(is_regular_file(path, unreadable) ? std::fopen(path.c_str(), "rb") : nullptr,
-                    std::fclose);
-    std::string head(12, '\0');
-    if (!file || std::fread(head.data(), head.size(), 1, file.get()) != 1) return false;
-    // HEIF and AVIF pictures start as MP4 does, with other brands.
-    constexpr std::array brands{"ftypiso", "ftypmp4", "ftypqt", "ftypM4V", "ftypavc", "ftyp3g", "ftypdash"};
-    return head.starts_with("YUV4MPEG2") || head.starts_with("\x1A\x45\xDF\xA3") ||
-           std::ranges::any_of(brands, [&](const char* brand) { return head.find(brand) == 4; });
+bool starts_like_a_picture(const Path& path) {
+    const File file(std::fopen(path.c_str(), "rb"), std::fclose);
+    std::string head(2048, '\0');
+    if (!file || std::fread(head.data(), 1, head.size(), file.get()) == 0) return false;
+    // FFmpeg plays an animated AVIF, but without its alpha.
+    if (slice(head, 4, 8) == "ftypavis") return head.find("auxiliary:alpha") != std::string::npos;
+    return is_picture(path, head) || slice(head, 4, 7) == "ftypcrx";  // Canon's raw files start as MP4 does.
+}
+
+/// The program is in bin/ and the plugins are in lib/frei0r-1/, under one prefix.
+Path module_path() {
+    Dl_info symbol{};
+    link_map* owner = nullptr;
+    dladdr1(reinterpret_cast<const void*>(&module_path), &symbol, reinterpret_cast<void**>(&owner), RTLD_DL_LINKMAP);
+    const bool is_program = *owner->l_name == '\0';
+    const Path folder = std::filesystem::canonical(is_program ? "/proc/self/exe" : owner->l_name).parent_path();
+    return folder.parent_path() / (is_program ? "lib/flinch/video.so" : "flinch/video.so");
+}
+
+/// What one of the module's functions gives. Null if it cannot be loaded, and `dlerror` then says why.
+template <class Pointer>
+Pointer ask_module(const char* function) {
+    void* const module = dlopen(module_path().c_str(), RTLD_LAZY);
+    void* const entry = module != nullptr ? dlsym(module, function) : nullptr;
+    return entry != nullptr ? reinterpret_cast<Pointer (*)()>(entry)() : nullptr;
+}
+
+const VideoLibrary* load_video_library() { return ask_module<const VideoLibrary*>("flinch_video_library"); }
+
+auto required(auto* loaded, const Path& path) {
+    if (loaded == nullptr) throw FileError(path, std::string("cannot load video support: ") + dlerror());
+    return loaded;
 }
 
 }  // namespace
@@ -36,19 +61,26 @@ std::optional<Container> container_of(const Path& path) {
 }
 
 bool is_clip(const Path& path) {
-    constexpr std::array only_read{".avi", ".ts",  ".mts", ".m2ts", ".mpg", ".mpeg",
-                                   ".mxf", ".flv", ".ogv", ".wmv",  ".nut"};
-    return container_of(path) || std::ranges::count(only_read, extension_of(path)) > 0 ||
-           starts_like_a_clip(path);
+    const std::string extension = extension_of(path);
+    if (path == "-" || extension == ".mjpeg" || extension == ".mjpg")
+        return true;             // These start as JPEG does.
+    std::error_code unreadable;  // Its reader will say why.
+    const bool is_file = is_regular_file(path, unreadable);
+    if (is_file && starts_like_a_picture(path)) return false;
+
+    constexpr std::array only_read{".3g2",  ".3gp", ".aac",  ".asf",  ".avi",  ".dv",  ".f4v",
+                                   ".flac", ".flv", ".h264", ".hevc", ".m2ts", ".m2v", ".mp3",
+                                   ".mpeg", ".mpg", ".mts",  ".mxf",  ".nut",  ".ogv", ".rm",
+                                   ".rmvb", ".ts",  ".vob",  ".wmv"};
+    if (container_of(path) || std::ranges::count(only_read, extension) > 0) return true;
+    if (!is_file) return false;
+    const VideoLibrary* const library = load_video_library();
+    return library != nullptr && library->can_open(path);
 }
 
-const VideoLibrary& video_library(const Path& path) {
-    const Path prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-    void* const module = dlopen((prefix / "lib/flinch/video.so").c_str(), RTLD_LAZY);
-    void* const entry = module != nullptr ? dlsym(module, "flinch_video_library") : nullptr;
-    if (entry == nullptr) throw FileError(path, std::string("cannot load video support: ") + dlerror());
-    return *reinterpret_cast<const VideoLibrary* (*)()>(entry)();
-}
+StillDecoder still_decoder(const Path& path) { return required(ask_module<StillDecoder>("flinch_still_decoder"), path); }
+
+const VideoLibrary& video_library(const Path& path) { return *required(load_video_library(), path); }
 
 std::unique_ptr<Clip> open_clip(const Path& path, bool must_seek) {
     if (std::error_code missing; must_seek && is_fifo(path, missing))

@@ -199,7 +199,7 @@ Decoded decode_animation_with_vips(const Source& source, const std::string& load
 
 Decoded decode_with_ffmpeg(const Source& source, const char* decoder) {
     const auto check_size = [&](Size size) { source.check_size(size.width, size.height); };
-    std::optional<ImageBuffer> pixels = video_library(source.path).decode_still(source.bytes, decoder, check_size);
+    std::optional<ImageBuffer> pixels = still_decoder(source.path)(source.bytes, decoder, check_size);
     // FFmpeg gives one error for both.
     if (!pixels) throw source.unsupported("it is cut off, or in a rare variant of the format");
     const auto owner = std::make_shared<ImageBuffer>(std::move(*pixels));

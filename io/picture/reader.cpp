@@ -83,24 +83,26 @@ FileError not_a_picture(const Path& path, std::string_view bytes) {
                               readable_formats())};
 }
 
-const Format& format_of_file(const Path& path, std::string_view bytes) {
-    if (bytes.empty()) throw FileError(path, "the file is empty");
+/// Null if there is none.
+const Format* format_of_file(const Path& path, std::string_view bytes) {
     const auto matches = [&](std::string_view signature) {
         return std::ranges::equal(signature, bytes.substr(0, signature.size()),
                                   [](char wanted, char found) { return wanted == '?' || wanted == found; });
     };
     for (const Format& format : formats()) {
-        if (std::ranges::any_of(format.signatures, matches)) return format;
+        if (std::ranges::any_of(format.signatures, matches)) return &format;
     }
     for (const Format& format : formats()) {
-        if (!format.extension.empty() && format.extension == extension_of(path)) return format;
+        if (!format.extension.empty() && format.extension == extension_of(path)) return &format;
     }
-    throw not_a_picture(path, bytes);
+    return nullptr;
 }
 
 Decoded decode(const Path& path, std::string_view bytes, int most_side) {
-    const Format& format = format_of_file(path, bytes);
-    Decoded decoded = format.decode({path, bytes, format.name, most_side});
+    if (bytes.empty()) throw FileError(path, "the file is empty");
+    const Format* const format = format_of_file(path, bytes);
+    if (format == nullptr) throw not_a_picture(path, bytes);
+    Decoded decoded = format->decode({path, bytes, format->name, most_side});
     // Viewers ignore a profile for other channels, as is left when a picture is made grey.
     ColorSpace& color = decoded.picture.color;
     const char* const channels = color.is_cmyk ? "CMYK" : decoded.picture.format().channel_count() < 3 ? "GRAY" : "RGB ";
@@ -124,6 +126,8 @@ std::string readable_formats() {
     for (const Format& format : formats()) names += fmt::format("{}{}", names.empty() ? "" : ", ", format.name);
     return "these can be read: " + names;
 }
+
+bool is_picture(const Path& path, std::string_view head) { return format_of_file(path, head) != nullptr; }
 
 struct PictureFile::State {
     std::string bytes;

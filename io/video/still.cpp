@@ -1,10 +1,11 @@
-#include "io/video/still.hpp"
-
+// Picture formats that FFmpeg reads and libvips does not.
 #include <cstring>
 
+#include "io/video.hpp"
 #include "io/video/pixels.hpp"
 
 namespace flinch::io::video {
+namespace {
 
 std::optional<ImageBuffer> decode_still(std::string_view bytes, const char* decoder_name,
                                         const std::function<void(Size)>& check_size) {
@@ -15,6 +16,7 @@ std::optional<ImageBuffer> decode_still(std::string_view bytes, const char* deco
     std::memcpy(packet->data, bytes.data(), bytes.size());
 
     const Codec decoder(allocated(avcodec_alloc_context3(codec)));
+    decoder->log_level_offset = AV_LOG_TRACE;  // Silent.
     decoder->max_pixels = limits::image_pixels;
     decoder->err_recognition = AV_EF_EXPLODE;
     Frame frame = new_frame();
@@ -38,5 +40,9 @@ std::optional<ImageBuffer> decode_still(std::string_view bytes, const char* deco
         std::memcpy(pixels.view().at(0, y), frame->data[0] + std::ptrdiff_t{y} * frame->linesize[0], pixels.view().row_bytes());
     return pixels;
 }
+
+}  // namespace
+
+extern "C" [[gnu::visibility("default")]] StillDecoder flinch_still_decoder() { return decode_still; }
 
 }  // namespace flinch::io::video

@@ -147,9 +147,7 @@ TEST_F(Plugins, AScaledPreviewShowsTheSamePicture) {
     write("blast.json",
           R"({"effects": [{"type": "shockwave", "center": [150, 100], "width": 70, "amplitude": 9}]})");
     const auto image = [](const ImageBuffer& pixels) {
-        io::Picture picture;
-        picture.frames = {pixels.view()};
-        return io::image_of(picture).copy_memory();
+        return io::image_of({pixels.view()}).copy_memory();
     };
     const ImageBuffer full = demo::backdrop({480, 272});
     image(full).gaussblur(2).write_to_file("full.png");
