@@ -15,8 +15,8 @@ set_target_properties(flinch_color PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_V
 add_library(flinch_io STATIC
   files.cpp output_files.cpp scene_file.cpp sequence.cpp video.cpp vips.cpp
   picture/conversion.cpp picture/decoding.cpp picture/reader.cpp picture/writer.cpp
-  picture/exr.cpp picture/gif.cpp picture/heif.cpp picture/jpeg.cpp picture/jxl.cpp picture/png.cpp
-  picture/tiff.cpp picture/webp.cpp
+  picture/exr.cpp picture/gif.cpp picture/heif.cpp picture/jpeg.cpp picture/jxl.cpp picture/pfm.cpp
+  picture/png.cpp picture/tiff.cpp picture/webp.cpp
   tags/exif.cpp tags/iptc.cpp tags/tags.cpp tags/text.cpp tags/tiff_directory.cpp tags/xmp.cpp)
 target_link_libraries(flinch_io
   PUBLIC flinch::flinch flinch_color

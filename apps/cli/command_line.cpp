@@ -21,7 +21,7 @@ constexpr const char* main_examples = R"(Examples:
   flinch render city.png -o blast.gif --wave 50%,60%             an animated shock wave
   flinch render city.png -o blast.png --wave 700,500 --time 0.3  one moment of it
   flinch render city.png -o clip.mp4 --wave 700,500@0.2s         as video, which can be the input too
-  flinch render *.jpg -o out/ --effect ripple:50%,50%            another effect, on many pictures
+  flinch render *.png -o out/ --effect ripple:50%,50%            another effect, on many pictures
   flinch view city.png                                           click to explode, and tune by eye
   flinch view --demo springy                                     pull a shape, and let it go
   flinch effects                                                 what a scene file can hold
@@ -36,8 +36,8 @@ constexpr const char* render_examples = R"(Examples:
   Any effect by its type or preset, or in JSON, placed and timed as a wave is:
     flinch render photo.jpg -o rain.webp --effect rain --effect sonar:30%,50%@0.4s --duration 2
     flinch render photo.jpg -o twist.png --effect '{"type": "twist", "angle": 90}:700,500'
-  A folder of pictures, each at the same moment:
-    flinch render photos/*.jpg -o bent/ --wave 50%,50% --time 0.3
+  Many pictures, each at the same moment:
+    flinch render *.jpg -o bent/ --wave 50%,50% --time 0.3
   A wave on a clip, with its sound kept, and one frame of that:
     flinch render clip.mp4 -o blast.mp4 --wave 50%,50%@0.2s
     flinch render clip.mp4 -o blast.png --wave 50%,50%@0.2s --time 0.5

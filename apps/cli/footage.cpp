@@ -56,6 +56,7 @@ public:
         for (const int delay : file_->timing().delays_ms)
             ends_ms_.push_back(delay + (ends_ms_.empty() ? 0 : ends_ms_.back()));
         protect(job, output);
+        job.sources.protect_from(job.options.output);
         say_if_more_pages(job.options.input, *file_);
         is_ever_clear_ = output.container && !ends_ms_.empty() && has_clear_frame();
         show(0);

@@ -16,7 +16,7 @@ Point* center_of(Effect& effect) {
     return std::visit(
         [](auto& typed) -> Point* {
             if constexpr (requires { typed.center; }) {
-                return typed.path == Route{} ? &typed.center : nullptr;
+                return typed.path.empty() ? &typed.center : nullptr;
             } else if constexpr (requires { typed.area.center; }) {
                 return &typed.area.center;
             } else if constexpr (requires { typed.area->center; }) {

@@ -16,6 +16,7 @@ Decoded decode_gif(const Source& source);
 Decoded decode_heif(const Source& source);  // AVIF too.
 Decoded decode_jxl(const Source& source);
 Decoded decode_exr(const Source& source);
+Decoded decode_pfm(const Source& source);
 
 /// What an encoder gets. The picture fits the format, and all of its tags are to be written.
 struct Target {

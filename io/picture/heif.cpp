@@ -120,7 +120,8 @@ std::string encode_avif(const Target& target) {
     const auto [width, height] = picture.size();
     check(heif_image_create(width, height, heif_colorspace_RGB, layout_for(picture.format()), &raw));
     const Image image(raw);
-    const unsigned bits = picture.format().sample == Sample::u8 ? 8 : 10;
+    // For 10 bits, libheif 1.15 picks the wrong AV1 profile, and libaom aborts.
+    const unsigned bits = picture.format().sample == Sample::u8 ? 8 : 12;
     check(heif_image_add_plane(raw, heif_channel_interleaved, width, height, static_cast<int>(bits)));
     int stride = 0;
     std::uint8_t* const rows = heif_image_get_plane(raw, heif_channel_interleaved, &stride);

@@ -54,7 +54,7 @@ const std::vector<Format>& formats() {
         {"PGM", {"P2", "P5"}, ffmpeg("pgm")},
         {"PBM", {"P1", "P4"}, ffmpeg("pbm")},
         {"PAM", {"P7\n"}, ffmpeg("pam")},
-        {"PFM", {"PF\n", "Pf\n"}, vips("ppmload")},
+        {"PFM", {"PF\n", "Pf\n"}, decode_pfm},
         {"Radiance HDR", {"#?RADIANCE", "#?RGBE"}, vips("radload")},
         {"JPEG 2000", {"????jP  ", "\xFF\x4F\xFF\x51"}, ffmpeg("jpeg2000")},
         {"DPX", {"SDPX", "XPDS"}, ffmpeg("dpx")},

@@ -80,7 +80,7 @@ std::string content_of(const xmlNode* node) {
 }
 
 bool is_rdf(const xmlNode* node, std::string_view name) {
-    return node != nullptr && node->ns != nullptr && text_of(node->ns->href) == rdf.uri && text_of(node->name) == name;
+    return node != nullptr && node->type == XML_ELEMENT_NODE && node->ns != nullptr && text_of(node->ns->href) == rdf.uri && text_of(node->name) == name;
 }
 
 /// A list gives all its items, and alternatives give the first, which is in the default language.

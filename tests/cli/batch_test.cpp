@@ -32,11 +32,11 @@ TEST_F(Batch, EachOutputIsWhatItsOwnCommandGives) {
 }
 
 TEST_F(Batch, WithNoTimeAllShowTheMomentOfTheFirstThatCanBeRead) {
-    const Scene scene = scene_of({Shockwave{}}, 0);
-    const double moment = scene.poster_time({64, 48});
-    ASSERT_NE(moment, scene.poster_time({30, 70}));
-    shell("flinch render gone.png a.png c.tif -o out/ --wave 50%,50%");
-    EXPECT_TRUE(same_pixels(load("out/c.tif").view(), rendered(scene_of({Shockwave{}}, moment), load("c.tif").view()).view()));
+    const Shockwave wave{.center = {90, 20}};
+    const double moment = scene_of({wave}, 0).poster_time({30, 70});
+    ASSERT_NE(moment, scene_of({wave}, 0).poster_time({64, 48}));
+    shell("flinch render gone.png c.tif a.png -o out/ --wave 90,20");
+    EXPECT_TRUE(same_pixels(load("out/a.png").view(), rendered(scene_of({wave}, moment), load("a.png").view()).view()));
 }
 
 TEST_F(Batch, OneBadFileDoesNotStopTheRest) {

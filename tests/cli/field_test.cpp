@@ -65,7 +65,7 @@ TEST_F(FieldExport, RefusesWhatItCannotHoldAndSaysWhatItLeavesOut) {
     write("cut.exr", read("map.exr").substr(0, read("map.exr").size() - 9));
     write("cut.json", R"({"effects": [{"type": "map", "image": "cut.exr"}]})");
     expect_failure("flinch render in.png -o out.png --scene cut.json", 1,
-                   "cut.exr: not an OpenEXR picture, or one that is damaged");
+                   "cut.exr: the picture is damaged or cut off");
 }
 
 }  // namespace

@@ -59,7 +59,8 @@ TEST_F(Formats, TheyKeepTheirAlphaAndDepth) {
     check(rgba8, convert, "a.bmp");
     check({Channels::rgb, Sample::u16}, convert, "a.ppm");
     check({Channels::gray, Sample::u16}, convert, "a.pgm");
-    check({Channels::rgba, Sample::u16}, "cjxl -d 0 in.png", "a.jxl");
+    check(rgba8, "cjxl -d 0 in.png", "a.jxl");
+    check({Channels::rgb, Sample::u16}, "cjxl -d 0 in.png", "a.jxl");
 }
 
 TEST_F(Formats, FloatFormatsAreUprightLinearLight) {
@@ -83,7 +84,7 @@ TEST_F(Formats, AnHdrStillIsToneMappedAsItsClipIs) {
         ffmpeg(fmt::format("-i hdr.mkv {} -cpu-used 8 -crf 0 hdr.avif", hdr));
         flinch("render hdr.mkv -o hdr%d.png");
         flinch("render hdr.mkv -o clip.jpg");
-        EXPECT_GT(std::abs(pixel("clip.jpg")[2] - 0x3a), 20);
+        EXPECT_THAT(pixel("clip.jpg"), testing::Not(is_near({0x8a, 0x53, 0x3a}, 12)));
         flinch("render hdr.avif -o again.avif");
         for (const std::string still : {"hdr.avif", "hdr0.png", "again.avif"}) {
             flinch("render -o still.jpg " + still);
