@@ -46,6 +46,7 @@ add_library(flinch_objects OBJECT
   gl/renderer.cpp
   gl/state_guard.cpp
   gl/surface_buffers.cpp
+  gl/surface_layers.cpp
   gl/surface_painter.cpp
   gl/targets.cpp
   json/read.cpp

@@ -300,6 +300,21 @@ typedef struct flinch_mesh {
     const flinch_material* material; /* NULL is white. */
 } flinch_mesh;
 
+enum flinch_alpha_mode { FLINCH_ALPHA_OPAQUE, FLINCH_ALPHA_MASK, FLINCH_ALPHA_BLEND };
+
+/* How a mesh is drawn, beyond its colours. Start from flinch_appearance_defaults. */
+typedef struct flinch_appearance {
+    int alpha_mode;
+    double alpha;        /* Multiplies the texture's and the vertices'. */
+    double alpha_cutoff; /* For FLINCH_ALPHA_MASK. */
+    const float* alphas; /* One for each vertex, or NULL. */
+    int is_double_sided; /* Otherwise a triangle shows only where its corners run anticlockwise. */
+    int is_unlit;
+    int is_pixelated; /* An enlarged texture takes the nearest texel. */
+} flinch_appearance;
+
+flinch_appearance flinch_appearance_defaults(void);
+
 typedef struct flinch_vertex_buffers {
     void* positions;
     void* normals;          /* May be NULL. */
@@ -336,6 +351,10 @@ enum flinch_layering { FLINCH_ON_TOP, FLINCH_IN_THE_SCENE };
 /* Each copies what it is given. */
 flinch_surface* flinch_surface_new(const flinch_mesh* meshes, size_t count, int subdivide);
 flinch_surface* flinch_surface_new_shape(int shape, const flinch_material* material);
+/* `appearances` has one for each mesh, or is NULL for the defaults. */
+flinch_surface* flinch_surface_new_with_appearances(const flinch_mesh* meshes,
+                                                    const flinch_appearance* appearances, size_t count,
+                                                    int subdivide);
 void flinch_surface_free(flinch_surface* surface);
 
 /* A mesh as it was prepared, which is the one to draw. Its arrays last as long as the surface. */

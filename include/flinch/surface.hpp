@@ -17,12 +17,26 @@ namespace flinch {
 using Float2 = std::array<float, 2>;
 using Float3 = std::array<float, 3>;
 
+/// What alpha does, as in glTF. Alpha is the product of the material's, the texture's and the vertices'.
+enum class AlphaMode : std::uint8_t {
+    opaque,  // Nothing.
+    mask,    // The surface is solid where alpha reaches the cutoff, and absent elsewhere.
+    blend,   // The surface is laid over what is behind it.
+};
+
 struct Material {
     Color color{};                                 // Linear light.
-    std::shared_ptr<const ImageBuffer> texture{};  // RGBA8 in sRGB. Its alpha is ignored.
+    std::shared_ptr<const ImageBuffer> texture{};  // RGBA8 in sRGB, with straight alpha.
 
     /// For u and for v outside 0 to 1. Maps follow them too.
     std::array<Edge, 2> edges{Edge::wrap, Edge::wrap};
+
+    AlphaMode alpha_mode = AlphaMode::opaque;
+    double alpha = 1;             // 0 to 1.
+    double alpha_cutoff = 0.5;    // For AlphaMode::mask.
+    bool is_double_sided = true;  // If not, a triangle shows only where its corners run anticlockwise.
+    bool is_unlit = false;        // Shows its colour as it is, with no light or shade.
+    bool is_pixelated = false;    // An enlarged texture takes the nearest texel.
 };
 
 /// Triangles with one material. Each array but `positions` may be empty.
@@ -33,6 +47,7 @@ struct Mesh {
     std::vector<Float3> colors{};   // Linear light.
     std::vector<std::uint32_t> indices{};  // If empty, each three positions are a triangle.
     Material material{};
+    std::vector<float> alphas{};  // Of the vertices, from 0 to 1.
 };
 
 enum class Shape : std::uint8_t { plane, disc, sphere, cube };
@@ -96,7 +111,7 @@ public:
     Surface& operator=(Surface&&) noexcept;
     ~Surface();
 
-    /// The meshes at rest, with every array but `colors` filled in. Draw these triangles.
+    /// The meshes at rest, with every array but `colors` and `alphas` filled in. Draw these triangles.
     [[nodiscard]] std::span<const Mesh> meshes() const;
 
     /// Of the bounding sphere at rest.

@@ -68,6 +68,16 @@ Mesh mesh_of(const flinch_mesh& mesh) {
             material_of(mesh.material)};
 }
 
+void set_appearance(Mesh& mesh, const flinch_appearance& given) {
+    mesh.alphas = copy_of<float>(given.alphas, mesh.positions.size());
+    mesh.material.alpha_mode = choice(given.alpha_mode, AlphaMode::blend, "alpha_mode");
+    mesh.material.alpha = given.alpha;
+    mesh.material.alpha_cutoff = given.alpha_cutoff;
+    mesh.material.is_double_sided = given.is_double_sided != 0;
+    mesh.material.is_unlit = given.is_unlit != 0;
+    mesh.material.is_pixelated = given.is_pixelated != 0;
+}
+
 Camera camera_of(const flinch_camera* given) {
     Camera camera{.frame = {require(given, "camera")->width, given->height}};
     std::copy_n(given->view, camera.view.size(), camera.view.begin());
@@ -98,11 +108,30 @@ flinch_spring_state flinch_spring_step(flinch_spring spring, flinch_spring_state
     return {state.position, state.velocity};
 }
 
+flinch_appearance flinch_appearance_defaults() {
+    const Material material;
+    return {.alpha_mode = static_cast<int>(material.alpha_mode),
+            .alpha = material.alpha,
+            .alpha_cutoff = material.alpha_cutoff,
+            .alphas = nullptr,
+            .is_double_sided = material.is_double_sided ? 1 : 0,
+            .is_unlit = material.is_unlit ? 1 : 0,
+            .is_pixelated = material.is_pixelated ? 1 : 0};
+}
+
 flinch_surface* flinch_surface_new(const flinch_mesh* meshes, size_t count, int subdivide) {
+    return flinch_surface_new_with_appearances(meshes, nullptr, count, subdivide);
+}
+
+flinch_surface* flinch_surface_new_with_appearances(const flinch_mesh* meshes,
+                                                    const flinch_appearance* appearances, size_t count,
+                                                    int subdivide) {
     return guard_pointer([&] {
         std::vector<Mesh> copies;
-        for (const flinch_mesh& mesh : std::span(require(meshes, "meshes"), count))
+        for (const flinch_mesh& mesh : std::span(require(meshes, "meshes"), count)) {
             copies.push_back(mesh_of(mesh));
+            if (appearances != nullptr) set_appearance(copies.back(), appearances[copies.size() - 1]);
+        }
         return new flinch_surface{require(Surface::prepare(std::move(copies), {subdivide != 0}))};
     });
 }

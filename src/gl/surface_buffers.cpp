@@ -8,8 +8,8 @@ namespace flinch::gl {
 namespace {
 
 /// The floats of each attribute of surface.vert.glsl, up to the weights.
-constexpr std::array attribute_sizes{3, 3, 3, 3, 3, 2, 4, 2, 3};
-constexpr std::size_t vertex_floats = 26;
+constexpr std::array attribute_sizes{3, 3, 3, 3, 3, 2, 4, 2, 4};
+constexpr std::size_t vertex_floats = 27;
 
 std::vector<float> interleave(const Surface::Impl& surface) {
     std::vector<float> floats;
@@ -25,10 +25,20 @@ std::vector<float> interleave(const Surface::Impl& surface) {
             append(surface.vertices.lift);
             append(surface.vertices.mapping);
             const Float3 color = mesh.colors.empty() ? Float3{1, 1, 1} : mesh.colors[i];
-            floats.insert(floats.end(), {mesh.uvs[i][0], mesh.uvs[i][1], color[0], color[1], color[2]});
+            const float alpha = mesh.alphas.empty() ? 1 : mesh.alphas[i];
+            floats.insert(floats.end(),
+                          {mesh.uvs[i][0], mesh.uvs[i][1], color[0], color[1], color[2], alpha});
         }
     }
     return floats;
+}
+
+bool is_opaque(const ImageBuffer& texture) {
+    const auto* const bytes = static_cast<const std::uint8_t*>(texture.view().pixels);
+    for (std::size_t i = 3; i < texture.bytes(); i += 4) {
+        if (bytes[i] != 255) return false;
+    }
+    return true;
 }
 
 void point_attribute(const Api& gl, GLuint location, int size, std::size_t stride, std::size_t offset) {
@@ -48,7 +58,12 @@ SurfaceBuffers::SurfaceBuffers(const Context& context, const Surface::Impl& surf
       vertices_(context, GL_ARRAY_BUFFER, std::span<const float>(interleave(surface))),
       triangles_(context, GL_ELEMENT_ARRAY_BUFFER, std::span(surface.topology.triangles)) {
     const Api& gl = context.gl;
-    std::map<const ImageBuffer*, GLuint> uploaded{{nullptr, 0}};
+    struct Uploaded {
+        GLuint id = 0;
+        bool is_opaque = true;
+    };
+    std::map<const ImageBuffer*, Uploaded> uploaded{{nullptr, {}}};
+    std::size_t first_index = 0;
     for (const Mesh& mesh : surface.meshes) {
         const ImageBuffer* const image = mesh.material.texture.get();
         if (!uploaded.contains(image)) {
@@ -60,10 +75,15 @@ SurfaceBuffers::SurfaceBuffers(const Context& context, const Surface::Impl& surf
                              image->view().pixels);
             gl.GenerateMipmap(GL_TEXTURE_2D);
             gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-            gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
-            uploaded[image] = texture.id();
+            uploaded[image] = {texture.id(), is_opaque(*image)};
         }
-        mesh_textures_.push_back(uploaded[image]);
+        // Exporters mark many solid materials as blended, and those can skip the layers.
+        const bool has_alpha =
+            mesh.material.alpha < 1 || !uploaded[image].is_opaque ||
+            std::any_of(mesh.alphas.begin(), mesh.alphas.end(), [](float alpha) { return alpha < 1; });
+        parts_.push_back({&mesh, first_index, uploaded[image].id,
+                          has_alpha && mesh.material.alpha_mode == AlphaMode::blend});
+        first_index += mesh.indices.size();
     }
 }
 
@@ -93,14 +113,20 @@ void SurfaceBuffers::attach_weights(int slot, const std::shared_ptr<const Texels
     point_attribute(context_.gl, attribute_sizes.size() + slot, 3, 3, 0);
 }
 
-bool SurfaceBuffers::bind_texture(std::size_t mesh, std::array<Edge, 2> edges) const {
+void SurfaceBuffers::draw(const Part& part) const {
     const Api& gl = context_.gl;
-    context_.bind(source_unit, mesh_textures_[mesh]);
-    if (mesh_textures_[mesh] == 0) return false;
-    gl.BindSampler(source_unit, 0);
-    gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap_mode(edges[0]));
-    gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_mode(edges[1]));
-    return true;
+    context_.bind(source_unit, part.texture);
+    if (part.texture != 0) {
+        const Material& material = part.mesh->material;
+        gl.BindSampler(source_unit, 0);
+        gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap_mode(material.edges[0]));
+        gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_mode(material.edges[1]));
+        gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
+                         material.is_pixelated ? GL_NEAREST : GL_LINEAR);
+    }
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    const auto* const start = reinterpret_cast<const void*>(part.first_index * sizeof(std::uint32_t));
+    gl.DrawElements(GL_TRIANGLES, static_cast<GLsizei>(part.mesh->indices.size()), GL_UNSIGNED_INT, start);
 }
 
 }  // namespace flinch::gl

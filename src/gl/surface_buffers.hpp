@@ -11,6 +11,14 @@ namespace flinch::gl {
 /// A surface's vertices, triangles and textures on the GPU. They are uploaded once.
 class SurfaceBuffers {
 public:
+    /// One mesh of the surface.
+    struct Part {
+        const Mesh* mesh;
+        std::size_t first_index;
+        GLuint texture;       // Or 0.
+        bool is_translucent;  // It is blended, and has some alpha below 1.
+    };
+
     /// A vertex array must be bound.
     SurfaceBuffers(const Context& context, const Surface::Impl& surface);
 
@@ -26,8 +34,10 @@ public:
     void attach_weights(int slot, const std::shared_ptr<const Texels>& levels,
                         const surface::Weights& weights);
 
-    /// Binds the texture of a mesh, with its own sampling. Returns false if it has none.
-    [[nodiscard]] bool bind_texture(std::size_t mesh, std::array<Edge, 2> edges) const;
+    [[nodiscard]] std::span<const Part> parts() const { return parts_; }
+
+    /// Binds the part's texture, with its own sampling, and draws its triangles.
+    void draw(const Part& part) const;
 
 private:
     struct MapWeights {
@@ -44,7 +54,7 @@ private:
     Buffer vertices_;
     Buffer triangles_;
     std::deque<Texture> textures_;
-    std::vector<GLuint> mesh_textures_;
+    std::vector<Part> parts_;
     std::list<MapWeights> weights_;
 };
 

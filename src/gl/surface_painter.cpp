@@ -1,8 +1,44 @@
 #include "gl/surface_painter.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace flinch::gl {
+namespace {
+
+/// A blended surface is solid from this alpha, and then hides what is behind it as an opaque one does.
+constexpr float solid_alpha = 254.5F / 255;
+constexpr float least_visible_alpha = 0.5F / 255;
+constexpr float unbounded = std::numeric_limits<float>::max();
+
+/// The side of a triangle that is its back, as `culled_side` in surface.frag.glsl. A mirror in the camera
+/// swaps the sides, and so does the host's glFrontFace.
+int back_side(const Api& gl, const Camera& camera) {
+    const auto view_axis = [&](std::size_t i) {
+        return glm::dvec3(camera.view[4 * i], camera.view[4 * i + 1], camera.view[4 * i + 2]);
+    };
+    const auto& projection = camera.projection;
+    const double handedness = glm::dot(glm::cross(view_axis(0), view_axis(1)), view_axis(2)) *
+                              (projection[0] * projection[5] - projection[1] * projection[4]);
+    return (handedness < 0) == (gl.integer(GL_FRONT_FACE) == GL_CW) ? -1 : 1;
+}
+
+float least_solid_alpha(const SurfaceBuffers::Part& part) {
+    const Material& material = part.mesh->material;
+    if (material.alpha_mode == AlphaMode::mask) return static_cast<float>(material.alpha_cutoff);
+    return part.is_translucent ? solid_alpha : -unbounded;
+}
+
+void set_material(const Program& program, const Material& material, int back) {
+    const Float4 color =
+        floats(material.color.red, material.color.green, material.color.blue, material.alpha);
+    program.set("base_color", {&color, 1});
+    program.set("has_texture", material.texture ? 1 : 0);
+    program.set("is_unlit", material.is_unlit ? 1 : 0);
+    program.set("culled_side", material.is_double_sided ? 0 : back);
+}
+
+}  // namespace
 
 SurfacePainter::~SurfacePainter() {
     if (shared_.context.is_current()) shared_.context.gl.DeleteRenderbuffers(2, samples_.data());
@@ -12,6 +48,7 @@ Status SurfacePainter::paint(const Surface::Impl& surface, const Camera& camera,
                              const Target& target, const StateGuard& guard) {
     const Api& gl = shared_.context.gl;
     const MeshGuard mesh_guard(gl);
+    const LayersGuard layers_guard(gl);
     if (layering == Layering::in_the_scene) {
         const DrawBuffersGuard first_only(gl);
         return draw(surface, camera, target.format.is_float || (target.format.is_srgb && gl.is_es), guard);
@@ -80,20 +117,33 @@ Status SurfacePainter::draw(const Surface::Impl& surface, const Camera& camera, 
     program->set("measures", {&measures, 1});
 
     guard.set_enabled(GL_DEPTH_TEST, true);
-    std::size_t first = 0;
-    for (std::size_t i = 0; i < surface.meshes.size(); ++i) {
-        const Mesh& mesh = surface.meshes[i];
-        const Color color = mesh.material.color;
-        const Float4 material =
-            floats(color.red, color.green, color.blue, (*buffers)->bind_texture(i, mesh.material.edges));
-        program->set("material", {&material, 1});
-        // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        const auto* const start = reinterpret_cast<const void*>(first * sizeof(std::uint32_t));
-        gl.DrawElements(GL_TRIANGLES, static_cast<GLsizei>(mesh.indices.size()), GL_UNSIGNED_INT, start);
-        first += mesh.indices.size();
-    }
+    draw_parts(**buffers, *program, back_side(gl, camera), guard);
     guard.set_enabled(GL_DEPTH_TEST, false);
     return {};
+}
+
+void SurfacePainter::draw_parts(const SurfaceBuffers& buffers, const Program& program, int back,
+                                const StateGuard& guard) {
+    layers_.select_all(program);
+    program.set("is_blended", 0);
+    bool has_translucency = false;
+    for (const SurfaceBuffers::Part& part : buffers.parts()) {
+        set_material(program, part.mesh->material, back);
+        program.set("alpha_range", least_solid_alpha(part), unbounded);
+        buffers.draw(part);
+        has_translucency = has_translucency || part.is_translucent;
+    }
+    if (!has_translucency) return;
+
+    program.set("is_blended", 1);
+    program.set("alpha_range", least_visible_alpha, solid_alpha);
+    layers_.blend(program, guard, [&] {
+        for (const SurfaceBuffers::Part& part : buffers.parts()) {
+            if (!part.is_translucent) continue;
+            set_material(program, part.mesh->material, back);
+            buffers.draw(part);
+        }
+    });
 }
 
 Result<SurfaceBuffers*> SurfacePainter::buffers_for(const Surface::Impl& surface) {

@@ -4,6 +4,7 @@
 
 #include "gl/painter.hpp"
 #include "gl/surface_buffers.hpp"
+#include "gl/surface_layers.hpp"
 
 namespace flinch::gl {
 
@@ -11,7 +12,10 @@ namespace flinch::gl {
 class SurfacePainter {
 public:
     SurfacePainter(Resources& shared, Painter& pictures)
-        : shared_(shared), pictures_(pictures), resolved_(shared.context, source_unit) {}
+        : shared_(shared),
+          pictures_(pictures),
+          resolved_(shared.context, source_unit),
+          layers_(shared.context) {}
     SurfacePainter(const SurfacePainter&) = delete;
     SurfacePainter& operator=(const SurfacePainter&) = delete;
     ~SurfacePainter();
@@ -23,6 +27,8 @@ private:
     /// Into the bound framebuffer and viewport. `writes_light` leaves out the sRGB curve.
     Status draw(const Surface::Impl& surface, const Camera& camera, bool writes_light,
                 const StateGuard& guard);
+    /// All that is solid, and then what is translucent. `back` is the side that one-sided materials cull.
+    void draw_parts(const SurfaceBuffers& buffers, const Program& program, int back, const StateGuard& guard);
     Status draw_aside(const Surface::Impl& surface, const Camera& camera, Size size, const StateGuard& guard);
     Result<SurfaceBuffers*> buffers_for(const Surface::Impl& surface);
     Status upload_relief(const Surface::Impl& surface, SurfaceBuffers& buffers);
@@ -32,6 +38,7 @@ private:
     std::list<SurfaceBuffers> surfaces_;
     std::array<GLuint, 2> samples_{};  // Renderbuffers for colour and for depth.
     Texture resolved_;
+    DepthLayers layers_;
 };
 
 }  // namespace flinch::gl

@@ -12,6 +12,9 @@ namespace {
 
 Error bad_mesh(std::string message) { return {ErrorCode::bad_mesh, std::move(message)}; }
 
+std::span<const float> numbers_of(std::span<const float> vector) { return vector; }
+std::span<const float> numbers_of(const float& scalar) { return {&scalar, 1}; }
+
 template <class Value>
 Status check_array(const char* name, const std::vector<Value>& values, std::size_t count) {
     if (!values.empty() && values.size() != count)
@@ -19,7 +22,7 @@ Status check_array(const char* name, const std::vector<Value>& values, std::size
                         " positions");
     constexpr Range range{-1e9, 1e9};
     for (std::size_t i = 0; i < values.size(); ++i) {
-        for (const float number : values[i]) {
+        for (const float number : numbers_of(values[i])) {
             if (!range.contains(number))
                 return bad_mesh(std::string(name) + "[" + std::to_string(i) +
                                 "]: " + check_number(number, range).error().message);
@@ -32,9 +35,14 @@ Status check_mesh(Mesh& mesh) {
     const std::size_t count = mesh.positions.size();
     for (const Status& status :
          {check_array("positions", mesh.positions, count), check_array("normals", mesh.normals, count),
-          check_array("uvs", mesh.uvs, count), check_array("colors", mesh.colors, count)}) {
+          check_array("uvs", mesh.uvs, count), check_array("colors", mesh.colors, count),
+          check_array("alphas", mesh.alphas, count)}) {
         if (!status) return status;
     }
+    if (auto status = check_number(mesh.material.alpha, {0, 1}); !status)
+        return status.error().within("alpha");
+    if (auto status = check_number(mesh.material.alpha_cutoff, {0, 1e9}); !status)
+        return status.error().within("alpha_cutoff");
     if (mesh.indices.empty()) {
         mesh.indices.resize(count);
         std::iota(mesh.indices.begin(), mesh.indices.end(), 0U);

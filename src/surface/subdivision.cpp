@@ -58,6 +58,7 @@ std::uint32_t add_between(Mesh& mesh, std::uint32_t a, std::uint32_t b) {
     add(mesh.positions);
     add(mesh.uvs);
     add(mesh.colors);
+    if (!mesh.alphas.empty()) mesh.alphas.push_back((mesh.alphas[a] + mesh.alphas[b]) / 2);
     mesh.normals.push_back(floats(unit(vec(mesh.normals[a]) + vec(mesh.normals[b]), vec(mesh.normals[a]))));
     return static_cast<std::uint32_t>(mesh.positions.size() - 1);
 }

@@ -6,7 +6,7 @@ layout(location = 2) in mat3 lift;  // The shared normal, and its change along e
 layout(location = 5) in vec2 map_uv;
 layout(location = 6) in vec4 uv_slopes;
 layout(location = 7) in vec2 texture_uv;
-layout(location = 8) in vec3 vertex_color;
+layout(location = 8) in vec4 vertex_color;
 layout(location = 9) in vec3 weights_0;
 layout(location = 10) in vec3 weights_1;
 layout(location = 11) in vec3 weights_2;
@@ -20,7 +20,7 @@ uniform vec4 measures; // The model's middle y, its height scale, and the step f
 out vec3 normal;
 out vec3 toward_eye;
 out vec2 uv;
-out vec3 color;
+out vec4 color;
 
 float ring_profile(int profile, float u) { return abs(u) < 1.0 ? profile_at(profile, u, 1.0 - u * u) : 0.0; }
 
