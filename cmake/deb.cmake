@@ -21,7 +21,7 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libgles2, libgl1-mesa-dri")
 
 # Our licence where Debian keeps it, and those of the libraries that are compiled in.
 install(FILES LICENSE TYPE DOC RENAME copyright COMPONENT notices EXCLUDE_FROM_ALL)
-foreach(package libcli11-dev libglm-dev libimgui-dev nlohmann-json3-dev)
+foreach(package libcli11-dev libdraco-dev libglm-dev libimgui-dev nlohmann-json3-dev)
   install(FILES /usr/share/doc/${package}/copyright TYPE DOC RENAME copyright.${package}
     COMPONENT notices EXCLUDE_FROM_ALL)
 endforeach()

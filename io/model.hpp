@@ -15,6 +15,9 @@ bool is_model(const Path& path);
 struct Model {
     std::vector<Mesh> meshes;           // With node transforms applied.
     std::vector<std::string> warnings;  // Of what is missing, each naming its file.
+
+    /// Every existing file that the model is made of or names, whether or not it was read.
+    std::vector<Path> files;
 };
 
 /// `texture`, if given, replaces every material.

@@ -3,10 +3,11 @@
 
 library_packages=(g++ cmake ninja-build libhwy-dev nlohmann-json3-dev libglm-dev libgles-dev)
 build_packages=("${library_packages[@]}" pkg-config libfmt-dev libcli11-dev dpkg-dev file
-    libvips-dev libassimp-dev libtiff-dev libopenexr-dev zlib1g-dev libepoxy-dev libegl-dev libegl-mesa0 libgles2 libgl1-mesa-dri libgl1 libglx-mesa0
+    libvips-dev libtiff-dev libopenexr-dev zlib1g-dev libepoxy-dev libegl-dev libegl-mesa0 libgles2 libgl1-mesa-dri libgl1 libglx-mesa0
+    libmeshoptimizer-dev libdraco-dev
     libsdl2-dev libimgui-dev libstb-dev libfontconfig-dev
     libavformat-dev libavcodec-dev libavutil-dev libswscale-dev libswresample-dev frei0r-plugins-dev)
-test_packages=(libgtest-dev libgmock-dev libx11-dev xvfb xauth xdotool ffmpeg melt libxml2-utils chromium)
+test_packages=(libgtest-dev libgmock-dev libx11-dev xvfb xauth xdotool ffmpeg melt libxml2-utils chromium gltfpack)
 peer_packages=(libopencv-imgproc-dev)
 format_packages=(clang-format-19 git)
 lint_packages=(clang-tidy-22 shellcheck)

@@ -7,10 +7,10 @@
 #include <nlohmann/json.hpp>
 
 #include "io/model.hpp"
+#include "io/model/gltf/constants.hpp"
 #include "io/picture.hpp"
 #include "io/srgb.hpp"
 
-// Assimp's exporters lose precision or materials, and these formats are simple to write.
 namespace flinch::io {
 namespace {
 
@@ -74,13 +74,37 @@ std::string as_obj(std::span<const Mesh> meshes) {
     return file;
 }
 
+std::vector<std::array<float, 4>> colors_with_alpha(const Mesh& mesh) {
+    std::vector<std::array<float, 4>> colors;
+    for (std::size_t i = 0; i < mesh.alphas.size(); ++i) {
+        const auto [red, green, blue] = mesh.colors.empty() ? Float3{1, 1, 1} : mesh.colors[i];
+        colors.push_back({red, green, blue, mesh.alphas[i]});
+    }
+    return colors;
+}
+
+Json sampler_of(const Material& material) {
+    const auto wrap = [](Edge edge) {
+        return edge == Edge::wrap     ? gltf::wrap_repeat
+               : edge == Edge::mirror ? gltf::wrap_mirror
+                                      : gltf::wrap_clamp;
+    };
+    return {{"wrapS", wrap(material.edges[0])},
+            {"wrapT", wrap(material.edges[1])},
+            {"magFilter", material.is_pixelated ? gltf::filter_nearest : gltf::filter_linear}};
+}
+
 class GlbWriter {
 public:
     void add(const Mesh& mesh) {
         Json attributes{{"POSITION", add_accessor(mesh.positions, "VEC3")},
                         {"NORMAL", add_accessor(mesh.normals, "VEC3")},
                         {"TEXCOORD_0", add_accessor(mesh.uvs, "VEC2")}};
-        if (!mesh.colors.empty()) attributes["COLOR_0"] = add_accessor(mesh.colors, "VEC3");
+        if (!mesh.alphas.empty()) {
+            attributes["COLOR_0"] = add_accessor(colors_with_alpha(mesh), "VEC4");
+        } else if (!mesh.colors.empty()) {
+            attributes["COLOR_0"] = add_accessor(mesh.colors, "VEC3");
+        }
         Json& positions = root_["accessors"][attributes["POSITION"].get<std::size_t>()];
         for (std::size_t axis = 0; axis < 3; ++axis) {
             const auto [least, most] = std::ranges::minmax(
@@ -128,23 +152,27 @@ private:
     }
 
     std::size_t add_material(const Material& material) {
-        Json surface{{"baseColorFactor", {material.color.red, material.color.green, material.color.blue, 1}},
+        Json surface{{"baseColorFactor",
+                      {material.color.red, material.color.green, material.color.blue, material.alpha}},
                      {"metallicFactor", 0},
                      {"roughnessFactor", 0.5}};
         if (const ImageBuffer* const image = material.texture.get()) {
             if (!images_.contains(image))
                 images_[image] = push("images", {{"bufferView", add_view(encode_png(image->view()))},
                                                  {"mimeType", "image/png"}});
-            const auto wrap = [&](std::size_t axis) {
-                return material.edges[axis] == Edge::wrap     ? 10497
-                       : material.edges[axis] == Edge::mirror ? 33648
-                                                              : 33071;
-            };
             surface["baseColorTexture"]["index"] =
-                push("textures", {{"source", images_[image]},
-                                  {"sampler", push("samplers", {{"wrapS", wrap(0)}, {"wrapT", wrap(1)}})}});
+                push("textures",
+                     {{"source", images_[image]}, {"sampler", push("samplers", sampler_of(material))}});
         }
-        return push("materials", {{"pbrMetallicRoughness", surface}, {"doubleSided", true}});
+        Json json{{"pbrMetallicRoughness", surface},
+                  {"alphaMode", gltf::alpha_mode_names[static_cast<std::size_t>(material.alpha_mode)]},
+                  {"doubleSided", material.is_double_sided}};
+        if (material.alpha_mode == AlphaMode::mask) json["alphaCutoff"] = material.alpha_cutoff;
+        if (material.is_unlit) {
+            json["extensions"]["KHR_materials_unlit"] = Json::object();
+            root_["extensionsUsed"] = {"KHR_materials_unlit"};
+        }
+        return push("materials", std::move(json));
     }
 
     Json root_ = Json::parse(
