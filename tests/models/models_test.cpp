@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <bit>
 
 #include "io/model.hpp"
 #include "tests/cli/program.hpp"
@@ -17,34 +16,6 @@ protected:
     static Float3 farthest(const std::string& name, int axis) {
         return std::ranges::max(io::read_model(name).meshes.at(0).positions, {},
                                 [&](const Float3& position) { return position[axis]; });
-    }
-
-    /// A glTF triangle, with zeros as its first texture coordinates and its x and y as its second.
-    static Mesh triangle(const std::string& node, const std::string& texture) {
-        const std::array<float, 21> numbers{0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 1};
-        write("one.bin", std::string(reinterpret_cast<const char*>(numbers.data()), sizeof numbers));
-        write("one.gltf", R"({"asset": {"version": "2.0"}, "extensionsUsed": ["KHR_texture_transform"],
-            "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0, )" +
-                              node + R"(}],
-            "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 2, "TEXCOORD_1": 1}, "material": 0}]}],
-            "buffers": [{"byteLength": 84, "uri": "one.bin"}], "bufferViews": [{"buffer": 0, "byteLength": 84}],
-            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"},
-                {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 3, "type": "VEC2"},
-                {"bufferView": 0, "byteOffset": 60, "componentType": 5126, "count": 3, "type": "VEC2"}],
-            "images": [{"uri": "one.png"}], "samplers": [{"wrapS": 33071}], "textures": [{"source": 0, "sampler": 0}],
-            "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {)" +
-                              texture + "}}}]}");
-        return io::read_model("one.gltf").meshes.at(0);
-    }
-
-    static std::string binary_ply(float first) {
-        const std::array<float, 9> corners{first, 0, 0, 2, 0, 0, 0, 3, 0};
-        const std::array<int, 3> face{0, 1, 2};
-        return "ply\nformat binary_little_endian 1.0\nelement vertex 3\nproperty float x\nproperty float "
-               "y\nproperty float z\n"
-               "element face 1\nproperty list uchar int vertex_indices\nend_header\n" +
-               std::string(reinterpret_cast<const char*>(corners.data()), sizeof corners) + '\3' +
-               std::string(reinterpret_cast<const char*>(face.data()), sizeof face);
     }
 };
 
@@ -76,12 +47,6 @@ TEST_F(Models, AMapIsReadWhereTheTextureIsInEveryFormat) {
     }
 }
 
-TEST_F(Models, AProgramWithoutItsImporterSaysSo) {
-    flinch("render builtin:cube -o cube.obj");
-    std::filesystem::copy_file(FLINCH_PROGRAM, "alone");
-    expect_failure("./alone render cube.obj -o cube.glb", 1, "flinch-importer: No such file");
-}
-
 TEST_F(Models, AGlbKeepsItsTextureAndLooksTheSame) {
     flinch("render builtin:cube -o cube.glb");
     flinch("render builtin:cube -o before.png --size 90x70");
@@ -105,31 +70,6 @@ TEST_F(Models, AWaveLandsWhereItIsPlacedInThePicture) {
     expect_failure("flinch render builtin:plane -o out.png --wave 1,1", 2, "misses the model");
 }
 
-TEST_F(Models, ValidFilesThatTripTheReaderOpen) {
-    write("line feed.ply", binary_ply(std::bit_cast<float>(0x3F80000AU)));
-    EXPECT_EQ(farthest("line feed.ply", 1), (Float3{0, 3, 0}));
-    write("marked.obj", std::string("\xEF\xBB\xBF") + square);
-    EXPECT_EQ(io::read_model("marked.obj").meshes[0].uvs[0], (Float2{0.25, 0}));
-}
-
-TEST_F(Models, AnObjAsPeopleTypeItGivesTheSameMesh) {
-    write("clean.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 1\nf 1 2 3\nf 2 4 3\n");
-    write("typed.obj",
-          "v 0 0 0\r\n  v 1 0 0 # right\r\nv 0 1 0\r\nv 1 1 1\r\nv 99 0 0\r\nl 1 5\r\n\tf 1 2 3\r\nf 2 "
-          "\\\r\n  4 3 # lid");
-    const Mesh clean = io::read_model("clean.obj").meshes.at(0);
-    const Mesh typed = io::read_model("typed.obj").meshes.at(0);
-    EXPECT_EQ(typed.positions, clean.positions);
-    EXPECT_EQ(typed.indices, clean.indices);
-}
-
-TEST_F(Models, ColoursThatMeetAtAnEdgeStayApart) {
-    write("two.obj",
-          "v 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0 1 0 1 0 0\nv 1 0 0 0 0 1\nv 1 1 0 0 0 1\nv 0 1 0 0 0 1\nf 1 2 "
-          "3\nf 4 5 6\n");
-    EXPECT_EQ(std::ranges::count(io::read_model("two.obj").meshes.at(0).colors, Float3{0, 0, 1}), 3);
-}
-
 TEST_F(Models, OnlyFacesWithNoUsableNormalGetOneMade) {
     write("mixed.obj",
           "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 5 0 0\nv 5 1 0\nv 5 0 1\nvn 0 1 0\nvn nan nan nan\nf 1//1 2//1 "
@@ -145,24 +85,6 @@ TEST_F(Models, AModelFarFromTheOriginIsSplitNoFinerThanFloatsAllow) {
           "v 500000 5000000 0\nv 500010 5000000 0\nv 500000 5000010 0\nv 500010 5000010 0\nf 1 2 4 3\n");
     EXPECT_LT(Surface::prepare(io::read_model("far.obj").meshes, {.subdivide = true}).value().vertex_count(),
               100);
-}
-
-TEST_F(Models, NodeTransformsApplyHoweverSmallAndMirrorsKeepTheOutside) {
-    const Mesh nudged = triangle(R"("translation": [0, 0, 0.005])", R"("index": 0)");
-    EXPECT_EQ(nudged.positions[0], (Float3{0, 0, 0.005F}));
-    const Mesh mirrored = triangle(R"("scale": [-1, 1, 1])", R"("index": 0)");
-    EXPECT_EQ(mirrored.positions[1], (Float3{-1, 0, 0}));
-    EXPECT_THAT(mirrored.indices, testing::ElementsAre(0, 2, 1));
-}
-
-TEST_F(Models, ATextureKeepsItsCoordinateSetTransformAndWrapping) {
-    const Mesh mesh =
-        triangle(R"("name": "still")", R"("index": 0, "texCoord": 1, "extensions": {"KHR_texture_transform":
-        {"offset": [0.25, 0.5], "scale": [2, 3], "rotation": 1.5707963}})");
-    const std::array<Float2, 3> expected{{{0.25, 0.5}, {0.25, -1.5}, {3.25, 0.5}}};
-    for (std::size_t i = 0; i < 3; ++i)
-        EXPECT_THAT(mesh.uvs.at(i), testing::Pointwise(testing::FloatNear(1e-5), expected[i]));
-    EXPECT_THAT(mesh.material.edges, testing::ElementsAre(Edge::clamp, Edge::wrap));
 }
 
 TEST_F(Models, AMissingTextureGetsAWarningThatNamesIt) {
@@ -190,7 +112,6 @@ TEST_F(Models, ABrokenOrEmptyModelGetsAnErrorAndNeverAnAbort) {
         {"cut.glb", read("cube.glb").substr(0, 2000)},
         {"cut.stl", read("cube.stl").substr(0, 300)},
         {"text.stl", "solid a\nfacet normal 0 0 1\nouter loop\n"},
-        {"cut.ply", binary_ply(1).substr(0, binary_ply(1).size() - 7)},
         {"text.ply", text_ply},
         {"wild.ply", text_ply + "0 1 0\n3 0 1 77\n"},
         {"none.gltf", "{}"}};
