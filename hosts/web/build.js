@@ -39,6 +39,7 @@ const bundle = (to, plugins) =>
     outdir: path.join(folder, to),
     bundle: true,
     external: ["node:*"], // Named only by code that is then left out.
+    loader: { ".wasm": "binary" }, // Draco's decoder.
     splitting: true,
     inject: [path.join(here, "src/attach.ts")], // Keeps all that attach() needs in one chunk.
     format: "esm",
@@ -50,6 +51,13 @@ const bundle = (to, plugins) =>
     plugins,
   });
 
+function licenceOf(library) {
+  // Draco's package names the Apache licence but has no copy of it. TypeScript's is the plain text.
+  if (library.endsWith("draco3dgltf")) return `Copyright The Draco Authors\n\n${licenceOf("node_modules/typescript")}`;
+  const name = fs.readdirSync(path.join(root, library)).find((file) => /^licen[cs]e/i.test(file));
+  return read(root, library, name);
+}
+
 /** The licences of the libraries that went into the bundles. */
 function notices({ inputs }) {
   const libraries = new Set(
@@ -58,10 +66,7 @@ function notices({ inputs }) {
       .filter(Boolean),
   );
   return [...libraries]
-    .map((library) => {
-      const licence = fs.readdirSync(path.join(root, library)).find((file) => /^licen[cs]e/i.test(file));
-      return `${path.relative("node_modules", library)}\n\n${read(root, library, licence)}`;
-    })
+    .map((library) => `${path.relative("node_modules", library)}\n\n${licenceOf(library)}`)
     .join("\n\n");
 }
 

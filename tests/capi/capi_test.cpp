@@ -324,6 +324,22 @@ TEST_F(CApi, BendsPicksAndDrawsASurface) {
     target.download(result.view());
     EXPECT_GT(read_pixel(result.view(), 32, 17)[0], read_pixel(result.view(), 32, 17)[1] + 50);
 
+    const std::array<float, 3> alphas{0.5, 0.5, 0.5};
+    flinch_appearance glass = flinch_appearance_defaults();
+    glass.alpha_mode = FLINCH_ALPHA_BLEND;
+    glass.alpha = 0.8;
+    glass.alphas = alphas.data();
+    mesh = {corners.data(), nullptr, nullptr, nullptr, 3, nullptr, 0, &red};
+    const Owned<flinch_surface> pane(flinch_surface_new_with_appearances(&mesh, &glass, 1, 1),
+                                     flinch_surface_free);
+    target.upload(filled(frame, rgba8, {}).view());
+    EXPECT_EQ(flinch_gl_render_surface(gl.get(), scene, pane.get(), &camera, FLINCH_ON_TOP), FLINCH_OK);
+    target.download(result.view());
+    EXPECT_NEAR(read_pixel(result.view(), 32, 17)[3], 102, 1);
+    glass.alpha = 2;
+    EXPECT_EQ(flinch_surface_new_with_appearances(&mesh, &glass, 1, 1), nullptr);
+    EXPECT_THAT(flinch_last_error(), HasSubstr("alpha: got 2"));
+
     mesh = {corners.data(), nullptr, nullptr, nullptr, 2, nullptr, 0, nullptr};
     EXPECT_EQ(flinch_surface_new(&mesh, 1, 1), nullptr);
     EXPECT_THAT(flinch_last_error(), HasSubstr("mesh 0: 2 corners"));

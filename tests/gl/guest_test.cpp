@@ -145,7 +145,10 @@ TEST_P(GlGuest, IsRightInAnyStateAndPutsItAllBack) {
     renderer.render_to(test.scene, source.texture(), target.texture()).value();
     renderer.render(test.scene, {}, Origin::top_left).value();
     renderer.render_field(test.scene, field.texture()).value();
-    Surface cube = Surface::prepare({make_mesh(Shape::cube)}, {false}).value();
+    Mesh glass = make_mesh(Shape::cube);
+    for (Float3& position : glass.positions) position[2] *= 1.5F;
+    glass.material = {.alpha_mode = AlphaMode::blend, .alpha = 0.5};
+    Surface cube = Surface::prepare({make_mesh(Shape::cube), glass}, {false}).value();
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, model_framebuffer);
     renderer.render_surface(test.scene, cube, cube.camera({}, frame)).value();
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, before.at({GL_DRAW_FRAMEBUFFER_BINDING, -1})[0]);

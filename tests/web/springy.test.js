@@ -5,6 +5,7 @@ import path from "node:path";
 
 import { assertFreedDuringStall, change, lookAfter, pen, phone, ready, script, stall, tall } from "./elements.js";
 import { assertAlike, assertUnlike, checkout, file, flinch, paint, rendered, shareOver } from "./files.js";
+import { saved, showcase, withDraco } from "./model-files.js";
 import { activity, errorOf, line, pageTest, swipe } from "./pages.js";
 
 const springy = (attributes = "") => `${script}<flinch-springy ${attributes}></flinch-springy>${tall}`;
@@ -65,6 +66,13 @@ pageTest(
     assertAlike(await lookAfter(page, 0.02), modelOnWhite(pyramid, pulled, 0.02, "--texture", "city.png"), 16, 0.01);
   },
 );
+
+pageTest("a compressed GLB with every alpha mode matches the command line", springy("scene='{}'"), async (page) => {
+  await ready(page);
+  const model = await saved(withDraco(showcase()), "glb");
+  await change(page, { model });
+  assertAlike(await lookAfter(page, 0), modelOnWhite(model, {}, 0), 16, 0.01);
+});
 
 const samples = path.join(process.env.FLINCH_SAMPLES ?? path.join(checkout, "../shared/samples"));
 const models = fs.existsSync(samples)

@@ -27,9 +27,22 @@ export interface FullExports extends Exports {
     normals: Node,
     uvs: Node,
     colors: Node,
+    alphas: Node,
     indices: Node,
     texture: Pointer,
-    ...colorAndEdges: [red: number, green: number, blue: number, uEdge: number, vEdge: number]
+    ...material: [
+      red: number,
+      green: number,
+      blue: number,
+      uEdge: number,
+      vEdge: number,
+      alphaMode: number,
+      alpha: number,
+      alphaCutoff: number,
+      isDoubleSided: boolean,
+      isUnlit: boolean,
+      isPixelated: boolean,
+    ]
   ): void;
   prepare(model: Pointer, timeline: Pointer, addsSprings: boolean, map: Pointer): void;
   draw_model(model: Pointer, timeline: Pointer, width: number, height: number): void;

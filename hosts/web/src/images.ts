@@ -23,15 +23,10 @@ function storedValues(bitmap: ImageBitmap, gl: WebGL2RenderingContext): Pixels {
   return { width, height, data };
 }
 
-async function decode(file: Blob, isColor: boolean): Promise<Pixels> {
-  // Browsers give 8 bits of any picture, and a deep map must keep its precision.
-  const header = new Uint8Array(await file.slice(0, 25).arrayBuffer());
-  if (!isColor && String.fromCharCode(...header.subarray(1, 4)) === "PNG" && header[24] === 16) {
-    return (await import("./deep-png.js")).decodeDeepPng(await file.arrayBuffer());
-  }
+async function rasterize(file: Blob, convertsToSrgb: boolean): Promise<Pixels> {
   const bitmap = await createImageBitmap(file, {
     premultiplyAlpha: "none",
-    colorSpaceConversion: isColor ? "default" : "none",
+    colorSpaceConversion: convertsToSrgb ? "default" : "none",
   });
   const seat = sit();
   try {
@@ -41,6 +36,32 @@ async function decode(file: Blob, isColor: boolean): Promise<Pixels> {
     leave(seat);
   }
 }
+
+async function decode(file: Blob, isColor: boolean): Promise<Pixels> {
+  // Browsers give 8 bits of any picture, and a deep map must keep its precision.
+  const header = new Uint8Array(await file.slice(0, 25).arrayBuffer());
+  if (!isColor && String.fromCharCode(...header.subarray(1, 4)) === "PNG" && header[24] === 16) {
+    return (await import("./deep-png.js")).decodeDeepPng(await file.arrayBuffer());
+  }
+  return rasterize(file, isColor);
+}
+
+/** A JPEG file in parts, less its Exif segments. Browsers have no option to ignore the orientation there. */
+function withoutExif(file: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer>[] {
+  const view = new DataView(file.buffer, file.byteOffset, file.length);
+  const parts = [file.subarray(0, 2)];
+  let start = 2;
+  while (start + 4 <= file.length && view.getUint16(start) >> 4 === 0xffe) {
+    const end = start + 2 + view.getUint16(start + 2);
+    if (view.getUint16(start) !== 0xffe1) parts.push(file.subarray(start, end));
+    start = end;
+  }
+  return [...parts, file.subarray(start)];
+}
+
+/** RGBA8 as the file stores it. glTF has readers ignore a texture's colour profile and orientation. */
+export const readTexture = (file: Uint8Array<ArrayBuffer>): Promise<Pixels> =>
+  rasterize(new Blob(file[0] === 0xff && file[1] === 0xd8 ? withoutExif(file) : [file]), false);
 
 /** Gives a map's stored values, or with `isColor` RGBA8 in sRGB. */
 export async function readImage(source: ImageSource, isColor = false): Promise<Pixels> {

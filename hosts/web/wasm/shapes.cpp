@@ -72,14 +72,23 @@ FLINCH_EXPORT bool add_builtin(Model* model, Node name, const MapImage* texture)
     return mesh.has_value();
 }
 
-FLINCH_EXPORT void add_mesh(Model* model, Node positions, Node normals, Node uvs, Node colors, Node indices,
-                            const MapImage* texture, double red, double green, double blue, Edge u_edge,
-                            Edge v_edge) {
-    Mesh mesh{.positions = {}, .material = {.color = {red, green, blue}, .edges = {u_edge, v_edge}}};
+FLINCH_EXPORT void add_mesh(Model* model, Node positions, Node normals, Node uvs, Node colors, Node alphas,
+                            Node indices, const MapImage* texture, double red, double green, double blue,
+                            Edge u_edge, Edge v_edge, AlphaMode alpha_mode, double alpha, double alpha_cutoff,
+                            bool is_double_sided, bool is_unlit, bool is_pixelated) {
+    Mesh mesh{.positions = {},
+              .material = {.color = {red, green, blue},
+                           .edges = {u_edge, v_edge},
+                           .alpha_mode = alpha_mode,
+                           .alpha = alpha,
+                           .alpha_cutoff = alpha_cutoff,
+                           .is_double_sided = is_double_sided,
+                           .is_unlit = is_unlit,
+                           .is_pixelated = is_pixelated}};
     set_texture(mesh, texture);
     if (copy_array(positions, "positions", mesh.positions) && copy_array(normals, "normals", mesh.normals) &&
         copy_array(uvs, "uvs", mesh.uvs) && copy_array(colors, "colors", mesh.colors) &&
-        copy_array(indices, "indices", mesh.indices))
+        copy_array(alphas, "alphas", mesh.alphas) && copy_array(indices, "indices", mesh.indices))
         model->meshes.push_back(std::move(mesh));
 }
 

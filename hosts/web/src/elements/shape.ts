@@ -11,13 +11,34 @@ import type { Pair, Pixels, Vector } from "../values.js";
 
 /** In the order of the core's own enumerations. */
 const edges = ["clamp", "mirror", "wrap"] as const;
+const alphaModes = ["opaque", "mask", "blend"] as const;
 const phases = ["pointerdown", "pointermove", "pointerup", "pointercancel"];
 export const nudges = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Enter"];
 
 export type Wrap = (typeof edges)[number];
+export type AlphaMode = (typeof alphaModes)[number];
+
+/** A material, less its texture. */
+export interface Look {
+  /** In linear light. */
+  color?: Vector | undefined;
+  wrap?: Pair<Wrap> | undefined;
+  /** What alpha does, as in glTF. The default is "opaque". */
+  alphaMode?: AlphaMode | undefined;
+  /** From 0 to 1. It multiplies the texture's and the vertices'. */
+  alpha?: number | undefined;
+  /** For "mask". The default is 0.5. */
+  alphaCutoff?: number | undefined;
+  /** If false, a triangle shows only where its corners run anticlockwise. */
+  doubleSided?: boolean | undefined;
+  /** Shows its colour as it is, with no light or shade. */
+  unlit?: boolean | undefined;
+  /** An enlarged texture takes the nearest texel. */
+  pixelated?: boolean | undefined;
+}
 
 /** Triangles with one material, in any units with y up. Each array is flat, as in a three.js attribute. */
-export interface Mesh {
+export interface Mesh extends Look {
   positions: ArrayLike<number>;
   /** Without them it is smooth, and hard where faces meet at over 35°. */
   normals?: ArrayLike<number> | undefined;
@@ -25,13 +46,12 @@ export interface Mesh {
   uvs?: ArrayLike<number> | undefined;
   /** Red, green and blue, in linear light. */
   colors?: ArrayLike<number> | undefined;
+  /** One for each vertex, from 0 to 1. */
+  alphas?: ArrayLike<number> | undefined;
   /** Without them, each three positions are a triangle. */
   indices?: ArrayLike<number> | undefined;
-  /** In linear light. */
-  color?: Vector | undefined;
-  /** RGBA8 in sRGB. */
+  /** RGBA8 in sRGB, with straight alpha. */
   texture?: Pixels | undefined;
-  wrap?: Pair<Wrap> | undefined;
 }
 
 /** What a shape is made of. A text names a built-in one. */
@@ -161,12 +181,15 @@ export class Shape extends Player<FullExports> {
     const [u, v] = (mesh.wrap ?? ["wrap", "wrap"]).map((wrap) => edges.indexOf(wrap));
     if (u === undefined || v === undefined || u < 0 || v < 0)
       throw new FlinchError("unknown_name", "wrap: expected two of clamp, mirror or wrap");
+    const alphaMode = alphaModes.indexOf(mesh.alphaMode ?? "opaque");
+    if (alphaMode < 0) throw new FlinchError("unknown_name", "alphaMode: expected opaque, mask or blend");
     this.core.api.add_mesh(
       model,
       floats(mesh.positions),
       floats(mesh.normals),
       floats(mesh.uvs),
       floats(mesh.colors),
+      floats(mesh.alphas),
       [indices],
       texture,
       red,
@@ -174,6 +197,12 @@ export class Shape extends Player<FullExports> {
       blue,
       u,
       v,
+      alphaMode,
+      mesh.alpha ?? 1,
+      mesh.alphaCutoff ?? 0.5,
+      mesh.doubleSided ?? true,
+      mesh.unlit ?? false,
+      mesh.pixelated ?? false,
     );
   }
 }

@@ -25,7 +25,7 @@ export class FlinchSpringy extends FlinchElement<Shape> {
 
   declare alt: string | null;
   declare shape: "springy" | "sphere" | "cube" | "disc" | "plane" | null;
-  /** The URL of a GLB file. */
+  /** The URL of a GLB or glTF file. */
   declare model: string | null;
   declare texture: string | null;
   /** Its blue channel raises the shape, and weighs the stretch. */
