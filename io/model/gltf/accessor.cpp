@@ -94,7 +94,7 @@ Accessor Accessors::make(const Value& json) {
                     fmt::format("it has the index {}, but there are {} elements", index, accessor.count));
             accessor.sparse.push_back({static_cast<std::size_t>(index), values + i * size});
         }
-        std::ranges::stable_sort(accessor.sparse, {}, &Accessor::Substitute::index);
+        std::ranges::sort(accessor.sparse, {}, &Accessor::Substitute::index);
     }
     return accessor;
 }

@@ -39,7 +39,7 @@ constexpr std::array harmless_extensions{"EXT_lights_ies",
                                          "KHR_xmp_json_ld"};
 
 BadModel other_version(std::string_view version) {
-    return BadModel(fmt::format("it is glTF version {}, and Flinch reads version 2", version));
+    return BadModel{fmt::format("it is glTF version {}, and Flinch reads version 2", version)};
 }
 
 void check_supported(const Value& root) {
@@ -71,7 +71,7 @@ Chunks split_glb(std::string_view bytes) {
         throw damaged("its header promises {} bytes, but it has {}", length, bytes.size());
     Chunks chunks;
     for (bytes = bytes.substr(header_bytes, length - header_bytes); bytes.size() >= chunk_header_bytes;) {
-        const std::size_t size = load<std::uint32_t>(bytes.data());
+        const std::size_t size = load<std::uint32_t>(bytes.begin());
         const std::string_view type = bytes.substr(4, 4);
         const std::string_view data = bytes.substr(chunk_header_bytes, size);
         if (data.size() < size) throw damaged("a chunk runs past the end of the file");
@@ -86,7 +86,7 @@ nlohmann::json parse(std::string_view text) {
     while (text.ends_with('\0')) text.remove_suffix(1);
     if (text.empty()) throw damaged("it has no JSON");
     // Some exporters write names in their system's own encoding, which the parser would refuse.
-    const GlibText valid(g_utf8_make_valid(text.data(), std::ssize(text)));
+    const GlibText valid(g_utf8_make_valid(text.begin(), std::ssize(text)));
     try {
         return nlohmann::json::parse(std::string_view(valid.get()));
     } catch (const nlohmann::json::parse_error& error) {
