@@ -12,6 +12,9 @@ export const checkout = path.join(path.dirname(fileURLToPath(import.meta.url)), 
 /** The folder in which the package is installed. It is served at /, over the playground's. */
 export const app = process.env.FLINCH_APP;
 
+/** Public pictures and models. Tests that read them are skipped if the folder is absent. */
+export const samples = path.resolve(process.env.FLINCH_SAMPLES ?? path.join(checkout, "../shared/samples"));
+
 let files = 0;
 
 /** Puts a new file in the app's folder, and gives its name. */

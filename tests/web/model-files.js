@@ -3,15 +3,16 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 
-import { Document, NodeIO, TextureInfo } from "@gltf-transform/core";
+import { Document, NodeIO, Primitive, TextureInfo } from "@gltf-transform/core";
 import * as extensions from "@gltf-transform/extensions";
 import draco from "draco3dgltf";
+import { PNG } from "pngjs";
 import { Float32BufferAttribute, Mesh, TorusGeometry } from "three";
 import { OBJExporter } from "three/addons/exporters/OBJExporter.js";
 import { PLYExporter } from "three/addons/exporters/PLYExporter.js";
 import { STLExporter } from "three/addons/exporters/STLExporter.js";
 
-import { app, checkout, file, paint } from "./files.js";
+import { app, checkout, file, paint, readPng } from "./files.js";
 
 const torus = new TorusGeometry(1, 0.4, 4, 5);
 const { position, normal, uv } = torus.attributes;
@@ -27,8 +28,11 @@ torus.setAttribute(
 
 export const skin = paint(4, 2, (x, y) => [60 * x, 200 * y, 90, 255]);
 
+/** The same, with a gamma that a reader of glTF must ignore. */
+const taggedSkin = file("png", PNG.sync.write({ ...readPng(skin), gamma: 1 }));
+
 /** Six tori, which between them use all of glTF that decides shape or base colour. */
-export function showcase(texture = skin) {
+export function showcase(texture = taggedSkin) {
   const document = new Document();
   const buffer = document.createBuffer();
   const accessor = (type, array) => document.createAccessor().setType(type).setArray(array).setBuffer(buffer);
@@ -109,6 +113,19 @@ export function showcase(texture = skin) {
 
   const light = document.createExtension(extensions.KHRLightsPunctual).setRequired(true).createLight();
   parent.setExtension("KHR_lights_punctual", light.setType("point"));
+  return document;
+}
+
+/** Leaves three triangles of each mesh, as strips and fans in turn. */
+export function asStripsAndFans(document) {
+  const { TRIANGLE_STRIP, TRIANGLE_FAN } = Primitive.Mode;
+  for (const [i, mesh] of document.getRoot().listMeshes().entries()) {
+    const [primitive] = mesh.listPrimitives();
+    primitive
+      .setMode(i % 2 ? TRIANGLE_FAN : TRIANGLE_STRIP)
+      .getIndices()
+      .setArray(Uint16Array.of(0, 6, 1, 7, 2));
+  }
   return document;
 }
 

@@ -5,8 +5,8 @@ import path from "node:path";
 
 import * as esbuild from "esbuild";
 
-import { app, checkout, ffmpeg, file, flinch } from "./files.js";
-import { gltfpack, obj, ply, saved, showcase, skin, stl, withDraco } from "./model-files.js";
+import { app, checkout, ffmpeg, file, flinch, samples } from "./files.js";
+import { asStripsAndFans, gltfpack, obj, ply, saved, showcase, skin, stl, withDraco } from "./model-files.js";
 import { errorOf, pageTest } from "./pages.js";
 
 await esbuild.build({
@@ -75,12 +75,25 @@ pageTest("glTF reads as it does in three.js, however it is packed", "", async (p
   await assertAllReadAlike(page, {
     GLB: glb,
     "glTF with WebP": await saved(showcase(webp), "gltf"),
+    "strips and fans": await saved(asStripsAndFans(showcase()), "glb"),
     Draco: await saved(withDraco(showcase()), "glb"),
     gltfpack: gltfpack(glb, "gltf"),
     "gltfpack -cc": gltfpack(glb, "glb", "-cc"),
     "gltfpack -cc with floats": gltfpack(glb, "glb", "-cc", "-vpf", "-vtf", "-vnf", "-mi"),
   });
 });
+
+const publicModels = path.join(samples, "gltf");
+pageTest(
+  "the public glTF samples read as they do in three.js",
+  "",
+  { skip: !fs.existsSync(publicModels) && "no samples" },
+  async (page) => {
+    fs.symlinkSync(publicModels, path.join(app, "samples"));
+    const names = fs.readdirSync(publicModels, { recursive: true }).filter((name) => /\.gl(b|tf)$/.test(name));
+    await assertAllReadAlike(page, Object.fromEntries(names.map((name) => [name, `samples/${name}`])));
+  },
+);
 
 pageTest("OBJ, PLY and STL read as they do in three.js", "", async (page) => {
   const library = file("mtl", `newmtl glass\nKd 1 0.5 0\nd 0.5\nnewmtl wood\nmap_Kd -s 2 3 1 -o 0.25 0 0 ${skin}\n`);

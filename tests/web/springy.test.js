@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 
 import { assertFreedDuringStall, change, lookAfter, pen, phone, ready, script, stall, tall } from "./elements.js";
-import { assertAlike, assertUnlike, checkout, file, flinch, paint, rendered, shareOver } from "./files.js";
+import { assertAlike, assertUnlike, file, flinch, paint, rendered, samples, shareOver } from "./files.js";
 import { saved, showcase, withDraco } from "./model-files.js";
 import { activity, errorOf, line, pageTest, swipe } from "./pages.js";
 
@@ -74,7 +74,6 @@ pageTest("a compressed GLB with every alpha mode matches the command line", spri
   assertAlike(await lookAfter(page, 0), modelOnWhite(model, {}, 0), 16, 0.01);
 });
 
-const samples = path.join(process.env.FLINCH_SAMPLES ?? path.join(checkout, "../shared/samples"));
 const models = fs.existsSync(samples)
   ? fs.readdirSync(samples, { recursive: true }).filter((name) => /\.glb$/.test(name))
   : [];
