@@ -110,7 +110,7 @@ Decoded decode_jpeg(const Source& source) {
 
 std::string encode_jpeg(const Target& target) {
     std::string file = take_bytes(target.image.jpegsave_buffer(
-        VImage::option()->set("Q", target.quality.value_or(95))->set("optimize_coding", true)));
+        VImage::option()->set("Q", target.quality.value_or(95))));
 
     // Ours take the place of the Exif segment that libvips makes up, which follows JFIF's if there is one.
     const Tags& tags = target.picture.tags;
