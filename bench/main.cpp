@@ -26,6 +26,7 @@ constexpr auto tables = std::to_array<Table>({
     {"worst-frames", print_worst_frames},
     {"faces", print_faces},
     {"start-up", print_start_up},
+    {"batch", print_batch},
     {"video", print_video_peers},
     {"meshes", print_surface_peers},
     {"growth", print_growth},

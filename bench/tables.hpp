@@ -23,6 +23,7 @@ void print_faces();
 
 /// A small picture through the command line, beside libvips's own.
 void print_start_up();
+void print_batch();
 
 void print_growth();
 

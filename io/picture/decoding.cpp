@@ -118,7 +118,7 @@ void run_with_vips(const Source& source, const std::function<void()>& work) {
         work();
     } catch (const vips::VError& error) {
         const std::string cause = cause_of(error);
-        for (const char* words : {"support", "not configured", "not implemented", "can not handle"}) {
+        for (const char* words : {"support", "not configured", "not implemented", "can not handle", "samples out of range"}) {
             if (cause.find(words) != std::string::npos) throw source.unsupported(cause);
         }
         if (cause.ends_with("_source\" not found")) throw source.unsupported("this libvips was built without it");

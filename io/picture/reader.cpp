@@ -24,6 +24,14 @@ Decoded decode_tga(const Source& source) {
     return decoded;
 }
 
+Decoded decode_svg(const Source& source) {
+    // Links are not followed, since they could bring any file into the output. That would leave a hole.
+    const std::string text(source.bytes);
+    if (g_regex_match_simple(R"(<image\s[^>]*href\s*=\s*["'](?!data:))", text.c_str(), G_REGEX_RAW, {}) != FALSE)
+        throw source.unsupported("it links to another picture, which must be embedded");
+    return decode_with_vips(source, "svgload");
+}
+
 struct Format {
     std::string_view name;
     std::vector<std::string_view> signatures;  // Of a file's start. "?" stands for any byte.
@@ -62,7 +70,7 @@ const std::vector<Format>& formats() {
         {"QOI", {"qoif"}, ffmpeg("qoi")},
         {"SGI", {"\x01\xDA"}, ffmpeg("sgi")},
         {"PCX", {}, ffmpeg("pcx"), ".pcx"},
-        {"SVG", {"<svg"}, vips("svgload"), ".svg"},
+        {"SVG", {"<svg"}, decode_svg, ".svg"},
     };
     return all;
 }

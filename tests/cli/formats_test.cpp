@@ -63,6 +63,15 @@ TEST_F(Formats, TheyKeepTheirAlphaAndDepth) {
     check({Channels::rgb, Sample::u16}, "cjxl -d 0 in.png", "a.jxl");
 }
 
+TEST_F(Formats, ADrawingHasItsOwnSize) {
+    write("a.svg", R"(<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg" width="20" height="10">)"
+                   R"(<rect width="10" height="10" fill="red"/></svg>)");
+    flinch("render a.svg -o out.png");
+    EXPECT_EQ(load("out.png").size(), (Size{20, 10}));
+    EXPECT_THAT(pixel("out.png"), is_near({255, 0, 0, 255}, 0));
+    EXPECT_EQ(pixel("out.png", 15, 5)[3], 0);
+}
+
 TEST_F(Formats, FloatFormatsAreUprightLinearLight) {
     save("in.tif", demo::noise({9, 7}, {Channels::rgb, Sample::f32}));
     const VImage source = open("in.tif") * 4;
@@ -172,7 +181,9 @@ TEST_F(Formats, AValidFileThatCannotBeReadIsNotCalledDamaged) {
     write("layers.psd", std::string("8BPS\0\1", 6) + std::string(40, '\0'));
     write_tiff<std::uint8_t>("raw.tif", {1, 2, 3, 4}, "-w 2 -l 2");
     run("exiftool -q -overwrite_original -DNGVersion=1.4.0.0 raw.tif && cp page.pdf page.png");
-    for (const auto& [name, kind] : {std::pair{"page.pdf", "PDF"}, {"page.png", "PDF"}, {"layers.psd", "Photoshop"}, {"raw.tif", "raw file"}}) {
+    write_tiff<double>("double.tif", {1, 2, 3, 4}, "-w 2 -l 2 -d double");
+    write("linked.svg", R"(<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><image href="a.png"/></svg>)");
+    for (const auto& [name, kind] : {std::pair{"page.pdf", "PDF"}, {"double.tif", "TIFF"}, {"linked.svg", "links to"}, {"page.png", "PDF"}, {"layers.psd", "Photoshop"}, {"raw.tif", "raw file"}}) {
         EXPECT_THAT(shell(fmt::format("LC_ALL=C flinch render {} -o out.png", name)).error,
                     testing::AllOf(HasSubstr(kind), HasSubstr("PNG, JPEG"), testing::Not(HasSubstr("damaged"))));
     }
