@@ -125,9 +125,10 @@ void print_start_up() {
     for (const auto& [type, options] :
          {std::pair{"png", ""}, {"jpg", "[Q=95]"}, {"webp", "[lossless]"}, {"tif", ""}}) {
         run(fmt::format("../bin/flinch backdrop -o in.{} --size 320x180", type));
-        const Race race({whole_command(fmt::format("vips copy in.{0} 'out.{0}{1}'", type, options)),
-                         whole_command(fmt::format("../bin/flinch render in.{0} -o out.{0} --wave 50%,50%", type))},
-                        9);
+        const Race race(
+            {whole_command(fmt::format("vips copy in.{0} 'out.{0}{1}'", type, options)),
+             whole_command(fmt::format("../bin/flinch render in.{0} -o out.{0} --wave 50%,50%", type))},
+            9);
         print_row({type, figure(race.ms(0)), figure(race.ms(1)), at_most(race.ratio(1, 0), 1.5)});
     }
 }
@@ -136,8 +137,10 @@ void print_batch() {
     const ScratchFolder folder;
     print_header({"200 grainy JPEGs", "`vips copy` s", "`flinch render` s", "times as long (at most)"});
     for (const auto& [width, height] : {std::pair{640, 480}, {3000, 2000}}) {
-        run(fmt::format("mkdir -p in out && ../bin/flinch backdrop -o city.jpg --size {0}x{1} && "
-                        "vips gaussnoise grain.v {0} {1} --mean 0 --sigma 5 && vips add city.jpg grain.v 'photo.jpg[Q=90]' && "
+        run(
+            fmt::format("mkdir -p in out && ../bin/flinch backdrop -o city.jpg --size {0}x{1} && "
+                        "vips gaussnoise grain.v {0} {1} --mean 0 --sigma 5 && vips add city.jpg grain.v "
+                        "'photo.jpg[Q=90]' && "
                         "for i in $(seq 200); do cp photo.jpg in/$i.jpg; done",
                         width, height));
         // The peer has every core too, and the quality that Flinch saves with.

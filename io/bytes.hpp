@@ -19,7 +19,8 @@ inline std::uint64_t number_at(std::string_view bytes, std::size_t at, std::size
     const std::string_view digits = slice(bytes, at, width);
     std::uint64_t number = 0;
     for (std::size_t i = 0; digits.size() == width && i < width; ++i)
-        number = number << 8U | static_cast<unsigned char>(digits[order == std::endian::big ? i : width - 1 - i]);
+        number =
+            number << 8U | static_cast<unsigned char>(digits[order == std::endian::big ? i : width - 1 - i]);
     return number;
 }
 

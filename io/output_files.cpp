@@ -21,14 +21,16 @@ namespace {
 class OpenFile {
 public:
     /// `name` is for errors.
-    OpenFile(const std::string& path, int mode, Path name) : name_(std::move(name)), descriptor_(open(path.c_str(), mode | O_CLOEXEC)) {
+    OpenFile(const std::string& path, int mode, Path name)
+        : name_(std::move(name)), descriptor_(open(path.c_str(), mode | O_CLOEXEC)) {
         check(descriptor_ >= 0);
     }
     OpenFile(const OpenFile&) = delete;
     OpenFile& operator=(const OpenFile&) = delete;
     ~OpenFile() { close(descriptor_); }
 
-    /// Takes the owner, permissions and access list of the file at `path`. False if the owner cannot be given.
+    /// Takes the owner, permissions and access list of the file at `path`. False if the owner cannot be
+    /// given.
     [[nodiscard]] bool take_rights_of(const std::string& path, const struct stat& model) const {
         if (fchown(descriptor_, model.st_uid, model.st_gid) != 0) return false;
         // Some file systems have neither of these.
@@ -44,7 +46,8 @@ public:
     void copy_from(const OpenFile& source) const {
         const off_t size = lseek(source.descriptor_, 0, SEEK_END);
         check(fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, 0, size) == 0 || errno == EOPNOTSUPP);
-        for (off_t done = 0; done < size;) check(sendfile(descriptor_, source.descriptor_, &done, size - done) > 0);
+        for (off_t done = 0; done < size;)
+            check(sendfile(descriptor_, source.descriptor_, &done, size - done) > 0);
         check(ftruncate(descriptor_, size) == 0);
     }
 

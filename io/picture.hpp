@@ -22,8 +22,8 @@ struct ColorSpace {
     std::optional<WideColor> wide{};       // It overrules the profile.
     std::string profile{};                 // ICC.
     std::optional<Primaries> primaries{};  // Of linear floats.
-    std::string png_chunks{};              // What else a PNG says, such as its gamma. Only a PNG gets it back.
-    bool is_cmyk = false;                  // The four inks stand in for premultiplied RGBA.
+    std::string png_chunks{};  // What else a PNG says, such as its gamma. Only a PNG gets it back.
+    bool is_cmyk = false;      // The four inks stand in for premultiplied RGBA.
 
     bool operator==(const ColorSpace&) const = default;
 };
@@ -93,8 +93,8 @@ inline Picture read_picture(const Path& path, ReadOptions options = {}) {
     return PictureFile(path, options).frame(0);
 }
 
-/// The first frame of a picture file in memory, as a model's texture: 8-bit RGBA with straight alpha. `path` is
-/// for errors. With `as_stored`, its colour profile and orientation tag are ignored, as glTF asks.
+/// The first frame of a picture file in memory, as a model's texture: 8-bit RGBA with straight alpha. `path`
+/// is for errors. With `as_stored`, its colour profile and orientation tag are ignored, as glTF asks.
 ImageBuffer decode_texture(const Path& path, const std::string& bytes, bool as_stored);
 
 // Converting

@@ -27,9 +27,11 @@ bool starts_like_a_picture(const Path& path) {
 Path module_path() {
     Dl_info symbol{};
     link_map* owner = nullptr;
-    dladdr1(reinterpret_cast<const void*>(&module_path), &symbol, reinterpret_cast<void**>(&owner), RTLD_DL_LINKMAP);
+    dladdr1(reinterpret_cast<const void*>(&module_path), &symbol, reinterpret_cast<void**>(&owner),
+            RTLD_DL_LINKMAP);
     const bool is_program = *owner->l_name == '\0';
-    const Path folder = std::filesystem::canonical(is_program ? "/proc/self/exe" : owner->l_name).parent_path();
+    const Path folder =
+        std::filesystem::canonical(is_program ? "/proc/self/exe" : owner->l_name).parent_path();
     return folder.parent_path() / (is_program ? "lib/flinch/video.so" : "flinch/video.so");
 }
 
@@ -78,7 +80,9 @@ bool is_clip(const Path& path) {
     return library != nullptr && library->can_open(path);
 }
 
-StillDecoder still_decoder(const Path& path) { return required(ask_module<StillDecoder>("flinch_still_decoder"), path); }
+StillDecoder still_decoder(const Path& path) {
+    return required(ask_module<StillDecoder>("flinch_still_decoder"), path);
+}
 
 const VideoLibrary& video_library(const Path& path) { return *required(load_video_library(), path); }
 

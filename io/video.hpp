@@ -144,8 +144,10 @@ protected:
     ~VideoLibrary() = default;
 };
 
-/// Decodes a picture file in memory with one of FFmpeg's decoders. Empty if that fails. `check_size` may throw.
-using StillDecoder = std::optional<ImageBuffer> (*)(std::string_view bytes, const char* decoder, const std::function<void(Size)>& check_size);
+/// Decodes a picture file in memory with one of FFmpeg's decoders. Empty if that fails. `check_size` may
+/// throw.
+using StillDecoder = std::optional<ImageBuffer> (*)(std::string_view bytes, const char* decoder,
+                                                    const std::function<void(Size)>& check_size);
 
 /// Loads the module but, unlike `video_library`, leaves FFmpeg's log alone, which an editor's plugin must.
 StillDecoder still_decoder(const Path& path);

@@ -15,7 +15,8 @@ thread_local std::string warnings;
 VipsInterpretation interpretation_of(const Picture& picture) {
     const bool is_gray = picture.format().channel_count() < 3;
     if (picture.color.is_cmyk) return VIPS_INTERPRETATION_CMYK;
-    if (picture.format().sample == Sample::u16) return is_gray ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_RGB16;
+    if (picture.format().sample == Sample::u16)
+        return is_gray ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_RGB16;
     if (is_gray) return VIPS_INTERPRETATION_B_W;
     return picture.format().sample == Sample::f32 ? VIPS_INTERPRETATION_scRGB : VIPS_INTERPRETATION_sRGB;
 }
@@ -76,8 +77,8 @@ void set_pixels(Picture& picture, const VImage& image) {
 VImage image_of(const Picture& picture) {
     start_vips();
     const auto& [pixels, size, format, stride] = picture.pixels;
-    const VImage image(vips_image_new_from_memory(pixels, picture.pixels.row_bytes() * size.height, size.width,
-                                                  size.height, format.channel_count(),
+    const VImage image(vips_image_new_from_memory(pixels, picture.pixels.row_bytes() * size.height,
+                                                  size.width, size.height, format.channel_count(),
                                                   band_formats[static_cast<std::size_t>(format.sample)]));
     VipsImage* const header = image.get_image();
     header->Type = interpretation_of(picture);
@@ -89,7 +90,8 @@ VImage image_of(const Picture& picture) {
 }
 
 VImage colors_of(const VImage& image) {
-    return image.bands() % 2 == 0 ? image.extract_band(0, VImage::option()->set("n", image.bands() - 1)) : image;
+    return image.bands() % 2 == 0 ? image.extract_band(0, VImage::option()->set("n", image.bands() - 1))
+                                  : image;
 }
 
 VImage with_alpha_of(const VImage& image, const VImage& colors) {

@@ -20,7 +20,8 @@ public:
 
     bool accept(std::string_view piece) {
         skip_spaces();
-        if (rest_.size() < piece.size() || g_ascii_strncasecmp(rest_.data(), piece.data(), piece.size()) != 0) return false;
+        if (rest_.size() < piece.size() || g_ascii_strncasecmp(rest_.data(), piece.data(), piece.size()) != 0)
+            return false;
         rest_.remove_prefix(piece.size());
         return true;
     }
@@ -120,7 +121,8 @@ Color parse_color(std::string_view text) {
     const std::string name(text);
     PangoColor color{};
     Scanner(text, "a colour, such as white, ff8800 or '#f80'")
-        .require(pango_color_parse(&color, name.c_str()) != FALSE || pango_color_parse(&color, ("#" + name).c_str()) != FALSE);
+        .require(pango_color_parse(&color, name.c_str()) != FALSE ||
+                 pango_color_parse(&color, ("#" + name).c_str()) != FALSE);
     return {color.red / 65'535.0, color.green / 65'535.0, color.blue / 65'535.0};
 }
 
@@ -133,10 +135,14 @@ EffectArgument parse_wave(std::string_view text) {
 }
 
 EffectArgument parse_effect(std::string_view text) {
-    Scanner scanner(text, R"(a type, a preset or JSON, then perhaps :X,Y and @START, such as ripple:50%,50%@0.2s)");
+    Scanner scanner(text,
+                    R"(a type, a preset or JSON, then perhaps :X,Y and @START, such as ripple:50%,50%@0.2s)");
     const bool is_object = text.find('{') != std::string_view::npos;
-    const std::string_view what = is_object ? scanner.text_until(":@", text.rfind('}')) : scanner.text_until(":@ ", 0);
-    scanner.require(is_object || (!what.empty() && std::ranges::all_of(what, [](char letter) { return g_ascii_isalnum(letter) || letter == '_' || letter == '-'; })));
+    const std::string_view what =
+        is_object ? scanner.text_until(":@", text.rfind('}')) : scanner.text_until(":@ ", 0);
+    scanner.require(is_object || (!what.empty() && std::ranges::all_of(what, [](char letter) {
+                        return g_ascii_isalnum(letter) || letter == '_' || letter == '-';
+                    })));
     EffectArgument effect{"--effect", is_object ? std::string(what) : fmt::format(R"("{}")", what)};
     if (scanner.accept(":")) effect.place = scanner.point();
     if (scanner.accept("@")) effect.start = scanner.seconds();

@@ -54,7 +54,8 @@ FrameRange parse_frames(std::string_view text);
 /// By the extension.
 inline io::FileFormat output_format(const std::string& path) {
     if (const auto format = io::format_of(path)) return *format;
-    throw UsageError(path + ": the extension picks the format; expected one of " + std::string(io::picture_extensions));
+    throw UsageError(path + ": the extension picks the format; expected one of " +
+                     std::string(io::picture_extensions));
 }
 
 }  // namespace flinch::cli

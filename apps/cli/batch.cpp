@@ -36,7 +36,8 @@ std::vector<Item> plan_items(const RenderOptions& options, const std::vector<std
     std::set<io::Path> seen;
     std::map<io::Path, int> uses;
     for (const std::string& input : inputs) {
-        if (input == "-") throw UsageError("-: standard input has no name to give its output, so it cannot be in a batch");
+        if (input == "-")
+            throw UsageError("-: standard input has no name to give its output, so it cannot be in a batch");
         if (!seen.insert(io::Path(input).lexically_normal()).second) continue;
         Item& item = items.emplace_back(input, "", !io::is_model(input) && !io::is_clip(input));
         item.output = options.output / io::Path(input).stem() += extension_for(item, options);
@@ -63,15 +64,22 @@ RenderOptions options_for(const Item& item, RenderOptions options) {
     options.output = item.output;
     const Output output = output_named(options.output).value_or(Output{});
     if (!output.takes_quality()) options.quality.reset();
-    if (!output.container) std::tie(options.codec, options.preset, options.crf) = std::tuple(std::nullopt, std::nullopt, std::nullopt);
-    if (!io::is_model(item.input)) std::tie(options.texture, options.map, options.size) = std::tuple(std::nullopt, std::nullopt, std::nullopt);
+    if (!output.container)
+        std::tie(options.codec, options.preset, options.crf) =
+            std::tuple(std::nullopt, std::nullopt, std::nullopt);
+    if (!io::is_model(item.input))
+        std::tie(options.texture, options.map, options.size) =
+            std::tuple(std::nullopt, std::nullopt, std::nullopt);
     return options;
 }
 
 class Batch {
 public:
     Batch(const RenderOptions& options, std::vector<Item> items)
-        : options_(options), items_(std::move(items)), scene_(options.scene, sources_), moment_(options.time) {
+        : options_(options),
+          items_(std::move(items)),
+          scene_(options.scene, sources_),
+          moment_(options.time) {
         for (const Item& item : items_) sources_.add(item.input, "an input of the batch");
         for (const Item& item : items_) sources_.protect_from(item.output);
         std::ranges::stable_partition(items_, [](const Item& item) { return !item.is_picture; });
@@ -133,7 +141,8 @@ void render_batch(const RenderOptions& options, const std::vector<std::string>& 
     std::error_code error;
     const bool names_file = output_named(options.output) || io::can_write_model(options.output) ||
                             std::filesystem::is_regular_file(options.output, error);
-    if (names_file) throw UsageError(options.output + ": several inputs need a folder for their outputs, such as out/");
+    if (names_file)
+        throw UsageError(options.output + ": several inputs need a folder for their outputs, such as out/");
     const std::vector<Item> items = plan_items(options, inputs);
     Batch batch(options, items);
     std::filesystem::create_directories(options.output, error);

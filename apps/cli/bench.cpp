@@ -106,7 +106,8 @@ Measurement on_gl(Scene& scene, const BenchOptions& options) {
 }  // namespace
 
 void bench(const BenchOptions& options) {
-    if (!options.scene.file && options.scene.effects.empty()) throw UsageError("--scene is required, or else --wave or --effect");
+    if (!options.scene.file && options.scene.effects.empty())
+        throw UsageError("--scene is required, or else --wave or --effect");
     Sources sources;
     Scene scene = LoadedScene(options.scene, sources).placed_on(options.size);
     const auto [times, device, threads] = (options.backend == "gl" ? on_gl : on_cpu)(scene, options);

@@ -50,13 +50,15 @@ std::unique_ptr<Footage> open_clip_footage(const Job& job, const Output& output)
 std::unique_ptr<io::Clip> open_clip(const Job& job, bool must_seek) {
     const RenderOptions& options = job.options;
     if (options.frames && (options.time || options.duration))
-        throw UsageError("--frames picks a part of the clip, as --time and --duration do; give one or the other");
+        throw UsageError(
+            "--frames picks a part of the clip, as --time and --duration do; give one or the other");
     if (options.input == "-" && isatty(STDIN_FILENO) != 0)
         throw UsageError("-: standard input is a terminal; pipe Y4M to it");
     job.sources.add(options.input == "-" ? "/dev/stdin" : options.input, "the original clip");
     auto clip = io::open_clip(options.input, must_seek);
     if (clip->info().needs_dolby_vision)
-        say(options.input + ": only Dolby Vision can decode its colours, so they will be wrong; export it as HDR10 or HLG");
+        say(options.input +
+            ": only Dolby Vision can decode its colours, so they will be wrong; export it as HDR10 or HLG");
     return clip;
 }
 

@@ -76,17 +76,21 @@ auto parse_for(const std::string& name, auto parse, const std::string& text) {
 /// An option whose text goes through one of our parsers.
 CLI::Option* add_parsed(CLI::App& command, const std::string& name, auto& value, auto parse,
                         const std::string& help) {
-    const auto store = [&value, parse, name](const std::string& text) { value = parse_for(name, parse, text); };
+    const auto store = [&value, parse, name](const std::string& text) {
+        value = parse_for(name, parse, text);
+    };
     return command.add_option_function<std::string>(name, store, help);
 }
 
 /// Has an option take only these names, in any letter case.
 CLI::Option* limit_to(const std::vector<std::string>& names, CLI::Option* option) {
-    return option->transform(CLI::IsMember(names, CLI::ignore_case))->option_text(CLI::detail::join(names, "|"));
+    return option->transform(CLI::IsMember(names, CLI::ignore_case))
+        ->option_text(CLI::detail::join(names, "|"));
 }
 
 void add_backend(CLI::App& command, std::string& backend, int& threads) {
-    limit_to({"cpu", "gl"}, command.add_option("--backend", backend, "Draw on the processor (default), or with OpenGL"));
+    limit_to({"cpu", "gl"},
+             command.add_option("--backend", backend, "Draw on the processor (default), or with OpenGL"));
     command.add_option("--threads", threads, "Threads for the CPU back end (default: one for each core)")
         ->check(CLI::Range(0, limits::threads))
         ->option_text("N");
@@ -110,11 +114,13 @@ void add_scene(CLI::App& command, SceneOptions& scene) {
         const auto store = [&scene, parse, name](const std::vector<std::string>& texts) {
             for (const std::string& text : texts) scene.effects.push_back(parse_for(name, parse, text));
         };
-        return command.add_option_function<std::vector<std::string>>(name, store, help)->allow_extra_args(false);
+        return command.add_option_function<std::vector<std::string>>(name, store, help)
+            ->allow_extra_args(false);
     };
     add_repeatable("--wave", parse_wave, "Add a shock wave, placed in pixels or percentages; repeat for more")
         ->option_text("X,Y[@START]");
-    add_repeatable("--effect", parse_effect, "Add any effect: a type or a preset that \"flinch effects\" lists, or JSON")
+    add_repeatable("--effect", parse_effect,
+                   "Add any effect: a type or a preset that \"flinch effects\" lists, or JSON")
         ->option_text("NAME[:X,Y][@START]");
 }
 
@@ -131,7 +137,8 @@ std::string parse_format(const std::string& text) {
     const std::string format = in_lower_case(text.substr(text.starts_with('.') ? 1 : 0));
     const io::Path example = "out." + format;
     if (!example.has_parent_path() && (output_named(example) || io::can_write_model(example))) return format;
-    throw UsageError(fmt::format("got \"{}\", expected the extension of an output, such as png, jpg or mp4", text));
+    throw UsageError(
+        fmt::format("got \"{}\", expected the extension of an output, such as png, jpg or mp4", text));
 }
 
 void add_encoding(CLI::App& command, RenderOptions& options) {
@@ -175,18 +182,21 @@ void add_render(CLI::App& app) {
              ->footer(render_examples);
     const auto inputs = std::make_shared<std::vector<std::string>>();
     command
-        .add_option("INPUT", *inputs,
-                    "A picture (PNG, JPEG, AVIF, EXR and many more), numbered pictures (in%04d.png),\n"
-                    "a clip (MP4, MOV, MKV, WebM, Y4M, - for piped Y4M) or a model (glTF, GLB, OBJ, STL, PLY).\n"
-                    "Several make a batch, whose output is a folder")
+        .add_option(
+            "INPUT", *inputs,
+            "A picture (PNG, JPEG, AVIF, EXR and many more), numbered pictures (in%04d.png),\n"
+            "a clip (MP4, MOV, MKV, WebM, Y4M, - for piped Y4M) or a model (glTF, GLB, OBJ, STL, PLY).\n"
+            "Several make a batch, whose output is a folder")
         ->required()
         ->option_text(" ");
     command
-        .add_option("-o,--output", options->output,
-                    "Its extension picks the format. out%04d.png numbers frames, - pipes Y4M, and out/ is a folder")
+        .add_option(
+            "-o,--output", options->output,
+            "Its extension picks the format. out%04d.png numbers frames, - pipes Y4M, and out/ is a folder")
         ->required()
         ->option_text("FILE");
-    add_parsed(command, "--format", options->format, parse_format, "Of the files in an output folder (default: as each input)")
+    add_parsed(command, "--format", options->format, parse_format,
+               "Of the files in an output folder (default: as each input)")
         ->option_text("EXTENSION");
     add_scene(command, options->scene);
     add_sampling(command, options->scene);
@@ -196,7 +206,8 @@ void add_render(CLI::App& app) {
     add_parsed(command, "--duration", options->duration, parse_seconds,
                "Animate for this long (default: until a clip, or else the last effect, ends)")
         ->option_text("T");
-    add_parsed(command, "--fps", options->fps, parse_rate, "Animate, or play numbered pictures, at this rate (default: 25)")
+    add_parsed(command, "--fps", options->fps, parse_rate,
+               "Animate, or play numbered pictures, at this rate (default: 25)")
         ->option_text("N");
     add_parsed(command, "--frames", options->frames, parse_frames, "Only frames A to B - 1, counted from 0")
         ->option_text("A:B");
@@ -225,9 +236,10 @@ void add_field(CLI::App& app) {
                "Of a sequence (default: until the last effect ends)")
         ->option_text("T");
     add_parsed(command, "--fps", shared.fps, parse_rate, "Of a sequence (default: 25)")->option_text("N");
-    limit_to({"stmap", "offset"}, command.add_option_function<std::string>(
-            "--encoding", [options](const std::string& name) { options->is_offset = name == "offset"; },
-            "Default: stmap, or offset for .png"));
+    limit_to({"stmap", "offset"},
+             command.add_option_function<std::string>(
+                 "--encoding", [options](const std::string& name) { options->is_offset = name == "offset"; },
+                 "Default: stmap, or offset for .png"));
     command
         .add_option("--amplitude", options->amplitude,
                     "An offset map's full scale (default: the longest offset)")
@@ -247,7 +259,9 @@ void add_view(CLI::App& app) {
     command.add_option("--scene", options->scene, "A scene to start from. It reloads when edited")
         ->option_text("FILE");
     add_model_look(command, options->texture, options->map);
-    const CLI::Option* demo = limit_to({"springy"}, command.add_option("--demo")->description("The springy shape, with a built-in rainbow and map"));
+    const CLI::Option* demo = limit_to(
+        {"springy"},
+        command.add_option("--demo")->description("The springy shape, with a built-in rainbow and map"));
     command.callback([options, demo] {
         if (demo->count() > 0) {
             options->input = options->input.value_or("builtin:springy");
@@ -296,7 +310,8 @@ void add_backdrop(CLI::App& app) {
     add_parsed(command, "--size", options->size, parse_size, "Default: 1920x1080")->option_text("WxH");
     command.callback([options] {
         const io::FileFormat format = output_format(options->output);
-        io::write_file(options->output, io::encode_picture(options->output, {demo::backdrop(options->size).view()}, {format}));
+        io::write_file(options->output,
+                       io::encode_picture(options->output, {demo::backdrop(options->size).view()}, {format}));
     });
 }
 

@@ -16,12 +16,13 @@ public:
     PictureReader(const Job& job, const Output& output)
         : options_(job.options),
           is_for_clip_(output.container),
-          keeps_wide_color_(output.keeps_wide_color() ||
-                            (output.format == io::FileFormat::png && io::format_of(options_.input) == output.format)) {
+          keeps_wide_color_(output.keeps_wide_color() || (output.format == io::FileFormat::png &&
+                                                          io::format_of(options_.input) == output.format)) {
         // Colour effects and black borders mean nothing in inks.
         const Scene scene = job.scene.unplaced();
         has_blank_edge_ = scene.settings().edge == Edge::transparent;
-        keeps_inks_ = !is_for_clip_ && io::holds_inks(output.format) && !has_blank_edge_ && !scene.changes_color();
+        keeps_inks_ =
+            !is_for_clip_ && io::holds_inks(output.format) && !has_blank_edge_ && !scene.changes_color();
     }
 
     [[nodiscard]] std::unique_ptr<io::PictureFile> open(const io::Path& path) const {
@@ -52,7 +53,8 @@ void say_if_more_pages(const io::Path& path, const io::PictureFile& file) {
 /// A still or an animation.
 class PictureFootage final : public Footage {
 public:
-    PictureFootage(const Job& job, const Output& output) : reader_(job, output), file_(reader_.open(job.options.input)) {
+    PictureFootage(const Job& job, const Output& output)
+        : reader_(job, output), file_(reader_.open(job.options.input)) {
         for (const int delay : file_->timing().delays_ms)
             ends_ms_.push_back(delay + (ends_ms_.empty() ? 0 : ends_ms_.back()));
         protect(job, output);
@@ -83,7 +85,8 @@ public:
         if (ends_ms_.empty()) return {shown_, time};
         const double now_ms = std::round(time * 1000);
         const double in_loop = now_ms - std::floor(now_ms / ends_ms_.back()) * ends_ms_.back();
-        const std::size_t frame = std::upper_bound(ends_ms_.begin(), ends_ms_.end() - 1, in_loop) - ends_ms_.begin();
+        const std::size_t frame =
+            std::upper_bound(ends_ms_.begin(), ends_ms_.end() - 1, in_loop) - ends_ms_.begin();
         if (frame != shown_frame_) show(frame);
         return {shown_, time};
     }
@@ -92,7 +95,8 @@ private:
     /// A picture may be written over itself only if all that it holds is read and written again.
     void protect(const Job& job, const Output& output) const {
         const RenderOptions& options = job.options;
-        const bool keeps_frames = !wants_one_moment(options, output) && !options.fps && !options.duration && !options.frames;
+        const bool keeps_frames =
+            !wants_one_moment(options, output) && !options.fps && !options.duration && !options.frames;
         const std::size_t parts = !ends_ms_.empty() && !keeps_frames ? ends_ms_.size() : file_->pages();
         if (parts > 1) {
             job.sources.add(options.input, fmt::format("some of its {} pictures", parts));
@@ -171,15 +175,16 @@ private:
 
     [[nodiscard]] io::Picture like_the_others(const io::Path& path, io::Picture picture) const {
         if (picture.size() != size()) {
-            throw io::FileError(path, fmt::format("it is {}x{}, but the first of the sequence is {}x{}",
-                                                  picture.size().width, picture.size().height, size().width,
-                                                  size().height));
+            throw io::FileError(
+                path, fmt::format("it is {}x{}, but the first of the sequence is {}x{}", picture.size().width,
+                                  picture.size().height, size().width, size().height));
         }
         if (!shares_one_file_) return picture;
         // Optimisers leave out the alpha of a frame that is opaque.
         if (shown_.format().has_alpha()) picture = io::with_alpha(std::move(picture));
         if (picture.format() != shown_.format() || picture.color.wide != shown_.color.wide)
-            throw io::FileError(path, "its channels, depth or HDR colour differ from those of the first of the sequence");
+            throw io::FileError(
+                path, "its channels, depth or HDR colour differ from those of the first of the sequence");
         return picture;
     }
 

@@ -9,7 +9,7 @@ struct Job {
     const RenderOptions& options;
     const LoadedScene& scene;
     Sources& sources;
-    std::optional<double>& moment;            // What a still shows. The first job to find it empty chooses it.
+    std::optional<double>& moment;  // What a still shows. The first job to find it empty chooses it.
     std::function<void(double)> on_progress;  // From 0 to 1.
 };
 

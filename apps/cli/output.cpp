@@ -43,7 +43,8 @@ std::vector<int> delays_ms(const Timeline& timeline, io::FileFormat format) {
     return delays;
 }
 
-void write_animation(const Job& job, const Output& output, const Timeline& timeline, const io::FrameSource& draw) {
+void write_animation(const Job& job, const Output& output, const Timeline& timeline,
+                     const io::FrameSource& draw) {
     const io::Path path = job.options.output;
     job.sources.protect_from(path);
     io::OutputFiles files(path);
@@ -51,12 +52,14 @@ void write_animation(const Job& job, const Output& output, const Timeline& timel
         job.on_progress(static_cast<double>(frame) / static_cast<double>(timeline.frames()));
         return draw(frame);
     };
-    files.write(path, io::encode_animation(path, draw_with_progress, {delays_ms(timeline, output.format), timeline.plays},
+    files.write(path, io::encode_animation(path, draw_with_progress,
+                                           {delays_ms(timeline, output.format), timeline.plays},
                                            encoder_for(job.options, output)));
     files.commit();
 }
 
-void write_as_clip(const Job& job, io::Container container, const Timeline& timeline, const io::FrameSource& draw) {
+void write_as_clip(const Job& job, io::Container container, const Timeline& timeline,
+                   const io::FrameSource& draw) {
     write_clip(job, container, [&](const io::VideoOutput& clip) {
         io::Picture picture = draw(0);
         io::Metadata metadata = picture.tags.summary();
@@ -65,8 +68,9 @@ void write_as_clip(const Job& job, io::Container container, const Timeline& time
             if (frame > 0) picture = draw(frame);
             std::memcpy(target.pixels, picture.pixels.pixels, target.row_bytes() * target.size.height);
         };
-        io::video_library(clip.name).save(clip, {picture.size(), picture.format(), picture.color.wide, timeline.times,
-                                                 timeline.fps, timeline.is_steady, paint, metadata});
+        io::video_library(clip.name).save(
+            clip, {picture.size(), picture.format(), picture.color.wide, timeline.times, timeline.fps,
+                   timeline.is_steady, paint, metadata});
     });
 }
 
@@ -101,14 +105,22 @@ io::Encoder encoder_for(const RenderOptions& options, const Output& output) {
     return {output.format, options.quality, options.keeps_metadata || writes_over_input(options)};
 }
 
-void write_clip(const Job& job, io::Container container, const std::function<void(const io::VideoOutput&)>& save) {
+void write_clip(const Job& job, io::Container container,
+                const std::function<void(const io::VideoOutput&)>& save) {
     const RenderOptions& options = job.options;
     const bool is_piped = options.output == "-";
     const io::Path name = is_piped ? "standard output" : options.output;
     if (!is_piped) job.sources.protect_from(name);
     std::optional<io::OutputFiles> files;
-    io::VideoOutput clip{name, is_piped ? "-" : files.emplace(name).add(name), container, options.codec, options.crf,
-                         options.preset, say, job.on_progress, options.keeps_metadata};
+    io::VideoOutput clip{name,
+                         is_piped ? "-" : files.emplace(name).add(name),
+                         container,
+                         options.codec,
+                         options.crf,
+                         options.preset,
+                         say,
+                         job.on_progress,
+                         options.keeps_metadata};
     if (const auto& color = options.background) clip.background = {color->red, color->green, color->blue};
     try {
         save(clip);

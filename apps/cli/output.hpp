@@ -37,10 +37,11 @@ void check_output(const RenderOptions& options, const Output& output);
 io::Encoder encoder_for(const RenderOptions& options, const Output& output);
 
 /// Has `save` write the clip, and puts it in place when it is whole.
-void write_clip(const Job& job, io::Container container, const std::function<void(const io::VideoOutput&)>& save);
+void write_clip(const Job& job, io::Container container,
+                const std::function<void(const io::VideoOutput&)>& save);
 
-/// Saves `draw(time)` for each frame, over the background if one was given. Its pixels need last only until the
-/// next call.
+/// Saves `draw(time)` for each frame, over the background if one was given. Its pixels need last only until
+/// the next call.
 void write_frames(const Job& job, const Output& output, const Timeline& timeline,
                   const std::function<io::Picture(double)>& draw);
 

@@ -69,8 +69,9 @@ void check_job(const RenderOptions& options) {
     const std::optional<Output> output =
         is_model && io::can_write_model(options.output) ? Output{} : output_named(options.output);
     if (!output) {
-        throw UsageError(fmt::format("{}: the extension picks the format; expected {}{}, .mp4, .mov, .mkv, .webm or .y4m",
-                                     options.output, is_model ? ".glb, .obj, .stl, " : "", io::picture_extensions));
+        throw UsageError(
+            fmt::format("{}: the extension picks the format; expected {}{}, .mp4, .mov, .mkv, .webm or .y4m",
+                        options.output, is_model ? ".glb, .obj, .stl, " : "", io::picture_extensions));
     }
     if (!is_model && (options.texture || options.map || options.size))
         throw UsageError(options.input + ": --texture, --map and --size are for models");
@@ -86,13 +87,15 @@ void run(const Job& job) {
 
 void render(RenderOptions options, const std::vector<std::string>& inputs) {
     if (inputs.size() > 1 || names_folder(options.output)) return render_batch(options, inputs);
-    if (options.format) throw UsageError("--format is for an output folder; a file's extension picks its format");
+    if (options.format)
+        throw UsageError("--format is for an output folder; a file's extension picks its format");
     options.input = inputs.front();
     check_job(options);
     Sources sources;
     ProgressBar progress;
     std::optional<double> moment = options.time;
-    run({options, LoadedScene(options.scene, sources), sources, moment, [&](double done) { progress.show(done); }});
+    run({options, LoadedScene(options.scene, sources), sources, moment,
+         [&](double done) { progress.show(done); }});
 }
 
 }  // namespace flinch::cli

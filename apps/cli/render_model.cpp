@@ -22,8 +22,8 @@ Scene placed_where_hit(const LoadedScene& loaded, Surface& surface, Size size) {
         scene.seek(start).value();
         const auto hit = surface.pick(scene, surface.camera(scene, size).ray(point));
         if (!hit)
-            throw UsageError(fmt::format("{}: {:g},{:g} misses the model in its {}x{} picture", argument.option, point.x,
-                                         point.y, size.width, size.height));
+            throw UsageError(fmt::format("{}: {:g},{:g} misses the model in its {}x{} picture",
+                                         argument.option, point.x, point.y, size.width, size.height));
         return hit->rest_position;
     });
 }
@@ -59,13 +59,15 @@ void render_model(const Job& job) {
     job.sources.add(options.input, "the model's nodes, animations and other maps");
     LoadedScene loaded = job.scene;
     if (options.map) {
-        for (const Springy& effect : demo::springy_effects(io::read_map(*options.map, {}), true)) loaded.add(effect);
+        for (const Springy& effect : demo::springy_effects(io::read_map(*options.map, {}), true))
+            loaded.add(effect);
         job.sources.add(*options.map, "the model's map");
     }
     io::Model model = io::read_model(options.input, options.texture);
     if (options.texture) job.sources.add(*options.texture, "the model's texture");
     for (const io::Path& file : model.files) job.sources.add(file, "a file of the model");
-    Surface surface = io::prepare_model(options.input, std::move(model.meshes), SurfaceOptions::suited_to(loaded.unplaced()));
+    Surface surface = io::prepare_model(options.input, std::move(model.meshes),
+                                        SurfaceOptions::suited_to(loaded.unplaced()));
     const Size size = options.size.value_or(Size{800, 800});
     Scene scene = placed_where_hit(loaded, surface, size);
     for (const std::string& warning : model.warnings) say(warning);
@@ -79,15 +81,17 @@ void render_model(const Job& job) {
         return write_displaced(options.output, surface, scene);
     }
 
-    const bool has_backdrop = !options.background && (output->container || output->format == io::FileFormat::gif ||
-                                                      output->format == io::FileFormat::jpeg);
+    const bool has_backdrop =
+        !options.background && (output->container || output->format == io::FileFormat::gif ||
+                                output->format == io::FileFormat::jpeg);
     ImageBuffer canvas(size, {.alpha = has_backdrop ? Alpha::premultiplied : Alpha::straight});
     headless::ModelRenderer renderer;
-    write_frames(job, *output, plan_timeline(options, *output, nullptr, scene, *job.moment), [&](double time) {
-        scene.seek(time).value();
-        renderer.render(scene, surface, canvas.view(), has_backdrop).value();
-        return io::Picture{canvas.view()};
-    });
+    write_frames(job, *output, plan_timeline(options, *output, nullptr, scene, *job.moment),
+                 [&](double time) {
+                     scene.seek(time).value();
+                     renderer.render(scene, surface, canvas.view(), has_backdrop).value();
+                     return io::Picture{canvas.view()};
+                 });
 }
 
 }  // namespace flinch::cli

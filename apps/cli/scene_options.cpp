@@ -11,7 +11,8 @@ double& start_of(Effect& effect) {
     return std::visit([](auto& typed) -> double& { return typed.start; }, effect);
 }
 
-/// The point that places an effect: its own centre, or else its area's. Null if it has neither, or follows a path.
+/// The point that places an effect: its own centre, or else its area's. Null if it has neither, or follows a
+/// path.
 Point* center_of(Effect& effect) {
     return std::visit(
         [](auto& typed) -> Point* {

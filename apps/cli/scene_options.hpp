@@ -26,7 +26,8 @@ public:
     /// Adds the files that it reads to `sources`.
     LoadedScene(const SceneOptions& options, Sources& sources);
 
-    /// Turns an argument's place into one in the scene, given the effects before it and the time at which it starts.
+    /// Turns an argument's place into one in the scene, given the effects before it and the time at which it
+    /// starts.
     using Placer = std::function<Point(const EffectArgument& argument, Scene& earlier, double start)>;
 
     [[nodiscard]] Scene placed(const Placer& place) const;

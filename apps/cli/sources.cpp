@@ -6,7 +6,8 @@ namespace flinch::cli {
 
 void Sources::add(const io::Path& path, std::string_view role) {
     const std::lock_guard lock(mutex_);
-    if (struct stat file{}; stat(path.c_str(), &file) == 0) roles_.try_emplace({file.st_dev, file.st_ino}, role);
+    if (struct stat file{}; stat(path.c_str(), &file) == 0)
+        roles_.try_emplace({file.st_dev, file.st_ino}, role);
 }
 
 void Sources::protect_from(const io::Path& output) const {

@@ -8,7 +8,8 @@ namespace flinch::cli {
 namespace {
 
 /// Other programs would read them as part of the new sequence. Frames before a part are taken to be wanted.
-void say_if_frames_remain(const RenderOptions& options, const io::Sequence& sequence, const Timeline& timeline) {
+void say_if_frames_remain(const RenderOptions& options, const io::Sequence& sequence,
+                          const Timeline& timeline) {
     const bool is_part = options.frames || options.time;
     std::vector<int> others = sequence.existing();
     std::erase_if(others, [&](int number) {
@@ -17,10 +18,11 @@ void say_if_frames_remain(const RenderOptions& options, const io::Sequence& sequ
     });
     if (others.empty()) return;
     const auto name = [&](int number) { return sequence.file(number).filename().string(); };
-    say(others.size() == 1 ? fmt::format("{}: 1 frame of an earlier run remains beside the new ones: {}",
-                                         options.output, name(others.front()))
-                           : fmt::format("{}: {} frames of an earlier run remain beside the new ones, from {} to {}",
-                                         options.output, others.size(), name(others.front()), name(others.back())));
+    say(others.size() == 1
+            ? fmt::format("{}: 1 frame of an earlier run remains beside the new ones: {}", options.output,
+                          name(others.front()))
+            : fmt::format("{}: {} frames of an earlier run remain beside the new ones, from {} to {}",
+                          options.output, others.size(), name(others.front()), name(others.back())));
 }
 
 }  // namespace
@@ -31,7 +33,8 @@ io::Path file_for(const RenderOptions& options, const Output& output, const Time
                            : io::Path(options.output);
 }
 
-void write_stills(const Job& job, const Output& output, const Timeline& timeline, const io::FrameSource& draw) {
+void write_stills(const Job& job, const Output& output, const Timeline& timeline,
+                  const io::FrameSource& draw) {
     const RenderOptions& options = job.options;
     for (std::size_t frame = 0; frame < timeline.frames(); ++frame)
         job.sources.protect_from(file_for(options, output, timeline, frame));

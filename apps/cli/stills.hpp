@@ -9,6 +9,7 @@ io::Path file_for(const RenderOptions& options, const Output& output, const Time
                   std::size_t frame);
 
 /// Saves `draw(frame)` for each frame, and puts all the files in place together.
-void write_stills(const Job& job, const Output& output, const Timeline& timeline, const io::FrameSource& draw);
+void write_stills(const Job& job, const Output& output, const Timeline& timeline,
+                  const io::FrameSource& draw);
 
 }  // namespace flinch::cli

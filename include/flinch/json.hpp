@@ -16,8 +16,8 @@ using ImageLoader = std::function<Result<MapImage>(const std::string& name)>;
 /// Reads the text of a scene file. Each distinct image is loaded once.
 [[nodiscard]] Result<Scene> scene_from_json(std::string_view text, const ImageLoader& load_image = {});
 
-/// Reads one effect: an object as in a scene file, or a string that names a type or a preset. An object with no
-/// "type" is of its preset's type, or else a shock wave.
+/// Reads one effect: an object as in a scene file, or a string that names a type or a preset. An object with
+/// no "type" is of its preset's type, or else a shock wave.
 [[nodiscard]] Result<Effect> effect_from_json(std::string_view text, const ImageLoader& load_image = {});
 
 /// Gives the name to write for an image, as when a scene moves to another folder.

@@ -12,7 +12,8 @@ namespace flinch::io {
 /// Primaries and transfer function, as ITU-T H.273 numbers them and a PNG's cICP chunk holds them.
 using WideColor = std::array<std::uint8_t, 2>;
 
-/// Empty if the two numbers stand for colours that are much like sRGB's. HDR that names no primaries has BT.2020's.
+/// Empty if the two numbers stand for colours that are much like sRGB's. HDR that names no primaries has
+/// BT.2020's.
 std::optional<WideColor> wide_color_of(int primaries, int transfer);
 
 /// The linear light for a stored value from 0 to 1. White paper is 1.

@@ -27,10 +27,12 @@ Picture with_depth(Picture picture, Sample sample) {
     VImage image = image_of(picture);
     if (is_linear(picture)) {
         const VImage light = colors_of(image);
-        image = with_alpha_of(image, (light <= 0.0031308).ifthenelse(light * 12.92, light.abs().pow(1 / 2.4) * 1.055 - 0.055));
+        image = with_alpha_of(
+            image, (light <= 0.0031308).ifthenelse(light * 12.92, light.abs().pow(1 / 2.4) * 1.055 - 0.055));
     }
     const double scale = PixelFormat{.sample = sample}.white() / picture.format().white();
-    set_pixels(picture, image.linear(scale, 0.5).cast(sample == Sample::u8 ? VIPS_FORMAT_UCHAR : VIPS_FORMAT_USHORT));
+    set_pixels(picture,
+               image.linear(scale, 0.5).cast(sample == Sample::u8 ? VIPS_FORMAT_UCHAR : VIPS_FORMAT_USHORT));
     return picture;
 }
 
@@ -43,7 +45,9 @@ Picture with_srgb_primaries(Picture picture) {
     if (!primaries || *primaries == Primaries{} || is_gray(picture)) return picture;
     std::array<double, 9> rows = primaries->to_srgb();
     const VImage image = image_of(picture);
-    set_pixels(picture, with_alpha_of(image, colors_of(image).recomb(VImage::new_matrix(3, 3, rows.data(), rows.size()))));
+    set_pixels(
+        picture,
+        with_alpha_of(image, colors_of(image).recomb(VImage::new_matrix(3, 3, rows.data(), rows.size()))));
     return picture;
 }
 
@@ -72,14 +76,16 @@ void linearize_by_profile(const std::string& profile, const ImageView& pixels) {
     const Primaries srgb;
     const cmsCIExyY white = xy(srgb.white);
     const cmsCIExyYTRIPLE colors{xy(srgb.red), xy(srgb.green), xy(srgb.blue)};
-    const std::unique_ptr<cmsToneCurve, void (*)(cmsToneCurve*)> line(cmsBuildGamma(nullptr, 1), cmsFreeToneCurve);
+    const std::unique_ptr<cmsToneCurve, void (*)(cmsToneCurve*)> line(cmsBuildGamma(nullptr, 1),
+                                                                      cmsFreeToneCurve);
     const std::array curves{line.get(), line.get(), line.get()};
 
     const Handle from(cmsOpenProfileFromMem(profile.data(), profile.size()), close);
     const Handle to(cmsCreateRGBProfile(&white, &colors, curves.data()), close);
     const cmsUInt32Number layout = pixels.format.has_alpha() ? TYPE_RGBA_FLT : TYPE_RGB_FLT;
-    const Handle transform(cmsCreateTransform(from.get(), layout, to.get(), layout, INTENT_RELATIVE_COLORIMETRIC, 0),
-                           cmsDeleteTransform);
+    const Handle transform(
+        cmsCreateTransform(from.get(), layout, to.get(), layout, INTENT_RELATIVE_COLORIMETRIC, 0),
+        cmsDeleteTransform);
     if (!transform) throw std::runtime_error("the picture's colour profile cannot be applied");
     for (int y = 0; y < pixels.size.height; ++y)
         cmsDoTransform(transform.get(), pixels.at(0, y), pixels.at(0, y), pixels.size.width);
@@ -90,7 +96,8 @@ Picture in_linear_light(Picture picture) {
     if (is_linear(picture)) return picture;
     picture.fits_half = picture.format().sample == Sample::u8;
     const bool has_profile = !picture.color.wide && !picture.color.profile.empty();
-    if (picture.color.is_cmyk || (has_profile && is_gray(picture))) return in_linear_light(in_srgb(std::move(picture)));
+    if (picture.color.is_cmyk || (has_profile && is_gray(picture)))
+        return in_linear_light(in_srgb(std::move(picture)));
 
     const VImage image = image_of(picture);
     const double white = picture.format().white();
@@ -98,12 +105,14 @@ Picture in_linear_light(Picture picture) {
     const ColorSpace stored = std::exchange(picture.color, {});
     if (has_profile) {
         set_pixels(picture, scaled);
-        change_pixels(picture, [&](const ImageView& pixels) { linearize_by_profile(stored.profile, pixels); });
+        change_pixels(picture,
+                      [&](const ImageView& pixels) { linearize_by_profile(stored.profile, pixels); });
         return picture;
     }
     std::vector<float> table;
     for (int value = 0; value <= white; ++value)
-        table.push_back(static_cast<float>(stored.wide ? light_of(value / white, *stored.wide) : decode_srgb(value / white)));
+        table.push_back(static_cast<float>(stored.wide ? light_of(value / white, *stored.wide)
+                                                       : decode_srgb(value / white)));
     const Picture curve{{table.data(), {static_cast<int>(table.size()), 1}, {Channels::gray, Sample::f32}}};
     set_pixels(picture, with_alpha_of(scaled, colors_of(image).maplut(image_of(curve))));
     if (stored.wide) picture.color.primaries = Primaries::numbered((*stored.wide)[0]);
@@ -137,9 +146,9 @@ Picture with_premultiplied_alpha(Picture picture) {
 VImage icc_to_srgb(const VImage& image) {
     const bool is_cmyk = image.interpretation() == VIPS_INTERPRETATION_CMYK;
     return image.icc_transform("srgb", VImage::option()
-                                                             ->set("embedded", true)
-                                                             ->set("input_profile", is_cmyk ? "cmyk" : "srgb")
-                                                             ->set("depth", image.format() == VIPS_FORMAT_UCHAR ? 8 : 16));
+                                           ->set("embedded", true)
+                                           ->set("input_profile", is_cmyk ? "cmyk" : "srgb")
+                                           ->set("depth", image.format() == VIPS_FORMAT_UCHAR ? 8 : 16));
 }
 
 Picture with_straight_alpha(Picture picture) {
@@ -152,7 +161,8 @@ Picture with_straight_alpha(Picture picture) {
 }
 
 Picture with_alpha(Picture picture) {
-    if (!picture.format().has_alpha()) set_pixels(picture, image_of(picture).bandjoin(picture.format().white()));
+    if (!picture.format().has_alpha())
+        set_pixels(picture, image_of(picture).bandjoin(picture.format().white()));
     return picture;
 }
 
@@ -173,7 +183,8 @@ Picture upright(Picture picture, int orientation) {
 
 Picture in_srgb(Picture picture) {
     if (picture.color.wide) return tone_mapped(picture, *picture.color.wide);
-    if (!picture.color.is_cmyk && picture.color.profile.empty()) return with_srgb_primaries(std::move(picture));
+    if (!picture.color.is_cmyk && picture.color.profile.empty())
+        return with_srgb_primaries(std::move(picture));
     picture = with_at_most_16_bits(std::move(picture));
     picture.pixels.format.alpha = Alpha::straight;
     set_pixels(picture, icc_to_srgb(image_of(picture)));
@@ -188,7 +199,8 @@ Picture flattened(Picture picture, Color background) {
     const bool is_black_or_white = ground == std::vector<double>(3, 0) || ground == std::vector<double>(3, 1);
     if (picture.color.wide || !is_black_or_white) picture = as_rgb(in_srgb(std::move(picture)));
     if (is_gray(picture)) ground.resize(1);
-    for (double& value : ground) value = (is_linear(picture) ? decode_srgb(value) : value) * picture.format().white();
+    for (double& value : ground)
+        value = (is_linear(picture) ? decode_srgb(value) : value) * picture.format().white();
 
     const VImage image = image_of(picture);
     const VImage alpha = alpha_of(picture);
@@ -208,7 +220,8 @@ Picture fitted_to(FileFormat format, Picture picture) {
         picture = as_rgb(in_srgb(std::move(picture)));
     }
     if (format == FileFormat::tiff) return picture;
-    return holds_depth(format) ? with_at_most_16_bits(std::move(picture)) : with_depth(std::move(picture), Sample::u8);
+    return holds_depth(format) ? with_at_most_16_bits(std::move(picture))
+                               : with_depth(std::move(picture), Sample::u8);
 }
 
 Picture for_video(Picture picture, bool keeps_depth, bool may_drop_alpha) {
@@ -224,8 +237,8 @@ ImageBuffer for_display(const Picture& picture) {
     VImage image = image_of(fitted);
     if (image.bands() == 3) image = image.bandjoin(255);
     ImageBuffer pixels(picture.size(), rgba8);
-    image.write(VImage::new_from_memory(pixels.view().pixels, pixels.bytes(), image.width(), image.height(), 4,
-                                        VIPS_FORMAT_UCHAR));
+    image.write(VImage::new_from_memory(pixels.view().pixels, pixels.bytes(), image.width(), image.height(),
+                                        4, VIPS_FORMAT_UCHAR));
     return pixels;
 }
 

@@ -44,7 +44,8 @@ VImage to_unsigned(const VImage& image) {
     return scaled.cast(VIPS_FORMAT_USHORT);
 }
 
-/// libvips shows the frames one above the other. This reads them in order, and opens the file again to go back.
+/// libvips shows the frames one above the other. This reads them in order, and opens the file again to go
+/// back.
 class FrameReader {
 public:
     FrameReader(Source source, std::string loader, int frames, int height)
@@ -56,7 +57,8 @@ public:
         run_with_vips(source_, [&] {
             // If this throws, the next call starts afresh.
             if (frame < std::exchange(next_, frames_) || frame >= first_ + count_) open_at(frame);
-            picture = decode_opened(file_.crop(0, (frame - first_) * height_, file_.width(), height_)).picture;
+            picture =
+                decode_opened(file_.crop(0, (frame - first_) * height_, file_.width(), height_)).picture;
             next_ = frame + 1;
         });
         return picture;
@@ -66,7 +68,8 @@ private:
     void open_at(int frame) {
         // One frame is all that a still needs. Doubling keeps the time for a whole animation linear.
         const bool goes_on = frame == first_ + count_;
-        count_ = std::min({goes_on ? std::max(2 * count_, 1) : 1, frames_ - frame, (VIPS_MAX_COORD - 1) / height_});
+        count_ = std::min(
+            {goes_on ? std::max(2 * count_, 1) : 1, frames_ - frame, (VIPS_MAX_COORD - 1) / height_});
         first_ = frame;
         file_ = open_with_vips(source_, loader_, VImage::option()->set("page", first_)->set("n", count_));
     }
@@ -93,17 +96,19 @@ FileError Source::unsupported(std::string_view cause) const {
 
 void Source::check_size(double width, double height) const {
     if (std::max(width, height) > most_side || width * height > limits::image_pixels) {
-        throw FileError(path, fmt::format("{}x{} is over the limit of {} pixels a side, or {} in all", width, height,
-                                          most_side, limits::image_pixels));
+        throw FileError(path, fmt::format("{}x{} is over the limit of {} pixels a side, or {} in all", width,
+                                          height, most_side, limits::image_pixels));
     }
 }
 
 void run_with_vips(const Source& source, const std::function<void()>& work) {
     start_vips();
-    // libvips has one buffer for the messages of all threads. So work runs beside other work, and only if it has
-    // something to tell does it run again, alone.
+    // libvips has one buffer for the messages of all threads. So work runs beside other work, and only if it
+    // has something to tell does it run again, alone.
     static std::shared_mutex messages;
-    const auto libjpeg_warned = [](const std::string& warnings) { return warnings.find("read gave") != std::string::npos; };
+    const auto libjpeg_warned = [](const std::string& warnings) {
+        return warnings.find("read gave") != std::string::npos;
+    };
     try {
         const std::shared_lock lock(messages);
         take_vips_warnings();
@@ -118,10 +123,12 @@ void run_with_vips(const Source& source, const std::function<void()>& work) {
         work();
     } catch (const vips::VError& error) {
         const std::string cause = cause_of(error);
-        for (const char* words : {"support", "not configured", "not implemented", "can not handle", "samples out of range"}) {
+        for (const char* words :
+             {"support", "not configured", "not implemented", "can not handle", "samples out of range"}) {
             if (cause.find(words) != std::string::npos) throw source.unsupported(cause);
         }
-        if (cause.ends_with("_source\" not found")) throw source.unsupported("this libvips was built without it");
+        if (cause.ends_with("_source\" not found"))
+            throw source.unsupported("this libvips was built without it");
         throw source.damaged(cause);
     }
     // libjpeg paints over most damage, and only warns of it. Stray bytes do no harm.
@@ -134,11 +141,12 @@ void run_with_vips(const Source& source, const std::function<void()>& work) {
 
 VImage open_with_vips(const Source& source, const std::string& loader, vips::VOption* options) {
     VImage image;
-    VImage::call((loader + "_source").c_str(),
-                 options->set("source", vips::VSource::new_from_memory(source.bytes.data(), source.bytes.size()))
-                     ->set("access", VIPS_ACCESS_SEQUENTIAL)
-                     ->set("fail_on", VIPS_FAIL_ON_ERROR)
-                     ->set("out", &image));
+    VImage::call(
+        (loader + "_source").c_str(),
+        options->set("source", vips::VSource::new_from_memory(source.bytes.data(), source.bytes.size()))
+            ->set("access", VIPS_ACCESS_SEQUENTIAL)
+            ->set("fail_on", VIPS_FAIL_ON_ERROR)
+            ->set("out", &image));
     source.check_size(image.width(), vips_image_get_page_height(image.get_image()));
     return image;
 }
@@ -166,7 +174,8 @@ Decoded decode_opened(const VImage& file) {
         image.remove(VIPS_META_ICC_NAME);
     }
     decoded.is_read_whole = image.format() == depth && !has_spare_bands;
-    decoded.picture = picture_of(image.bands() > 4 ? image.extract_band(0, VImage::option()->set("n", 4)) : image);
+    decoded.picture =
+        picture_of(image.bands() > 4 ? image.extract_band(0, VImage::option()->set("n", 4)) : image);
     return decoded;
 }
 

@@ -27,14 +27,16 @@ struct Decoded {
     int pages = 1;
     bool is_read_whole = true;
     Timing timing{};
-    std::function<Picture(std::size_t)> frame{};  // Of an animation: the pixels alone. The source must outlive it.
+    std::function<Picture(std::size_t)>
+        frame{};  // Of an animation: the pixels alone. The source must outlive it.
 };
 
 /// Runs calls that report through libvips, and turns its errors into FileError. `work` may run twice.
 void run_with_vips(const Source& source, const std::function<void()>& work);
 
 /// Reads the header with one of libvips' loaders, such as "pngload", and checks its size. For run_with_vips.
-VImage open_with_vips(const Source& source, const std::string& loader, vips::VOption* options = VImage::option());
+VImage open_with_vips(const Source& source, const std::string& loader,
+                      vips::VOption* options = VImage::option());
 
 /// Decodes an opened image into grey, RGB or CMYK, of 8 or 16 unsigned bits or float. For run_with_vips.
 Decoded decode_opened(const VImage& file);
@@ -42,7 +44,8 @@ Decoded decode_opened(const VImage& file);
 /// Those three together.
 Decoded decode_with_vips(const Source& source, const std::string& loader);
 
-/// The same for a loader whose pages are the frames of an animation. It takes the Exif and XMP that libvips finds.
+/// The same for a loader whose pages are the frames of an animation. It takes the Exif and XMP that libvips
+/// finds.
 Decoded decode_animation_with_vips(const Source& source, const std::string& loader);
 
 /// With one of FFmpeg's decoders, such as "bmp".

@@ -24,9 +24,21 @@ namespace flinch::io {
 namespace {
 
 /// These say how the file's own pixels were stored, or are read elsewhere.
-constexpr std::array storage_attributes{"channels", "chromaticities", "chunkCount",    "compression",
-                                        "dataWindow", "displayWindow", "dwaCompressionLevel", "lineOrder",
-                                        "multiView", "name", "preview", "tiles", "type", "version", "view"};
+constexpr std::array storage_attributes{"channels",
+                                        "chromaticities",
+                                        "chunkCount",
+                                        "compression",
+                                        "dataWindow",
+                                        "displayWindow",
+                                        "dwaCompressionLevel",
+                                        "lineOrder",
+                                        "multiView",
+                                        "name",
+                                        "preview",
+                                        "tiles",
+                                        "type",
+                                        "version",
+                                        "view"};
 
 /// The channels that make the picture, in the order of its pixels.
 struct Layer {
@@ -63,7 +75,8 @@ Layer choose_layer(const Source& source, const Imf::ChannelList& channels) {
     for (const std::string& prefix : prefixes) {
         const bool is_finished = prefix.ends_with("Combined.") || prefix == "rgba." || prefix == "beauty.";
         const bool has_own = !layer.names.empty() && prefix_of(layer.names[0]).empty();
-        if (layer.names.empty() || (is_finished && !has_own)) layer.names = picture_channels(channels, prefix);
+        if (layer.names.empty() || (is_finished && !has_own))
+            layer.names = picture_channels(channels, prefix);
     }
     if (layer.names.empty() && all.size() == 1) layer.names = all;  // Such as depth alone.
     if (layer.names.empty())
@@ -118,8 +131,10 @@ ImageBuffer cut_to_display(const Source& source, const ConstImageView& stored, c
     std::memset(shown.view().pixels, 0, shown.bytes());
     const int left = std::max(data.min.x, display.min.x);
     const int right = std::min(data.max.x, display.max.x);
-    for (int y = std::max(data.min.y, display.min.y); left <= right && y <= std::min(data.max.y, display.max.y); ++y) {
-        std::memcpy(shown.view().at(left - display.min.x, y - display.min.y), stored.at(left - data.min.x, y - data.min.y),
+    for (int y = std::max(data.min.y, display.min.y);
+         left <= right && y <= std::min(data.max.y, display.max.y); ++y) {
+        std::memcpy(shown.view().at(left - display.min.x, y - display.min.y),
+                    stored.at(left - data.min.x, y - data.min.y),
                     static_cast<std::size_t>(right - left + 1) * stored.format.pixel_bytes());
     }
     return shown;
@@ -138,7 +153,8 @@ Tags tags_of(const Imf::Header& header) {
         return attribute != nullptr ? field_text(attribute->value()) : "";
     };
     Metadata metadata{text("author"), text("owner"), text("comments"), iso_date(text("capDate"))};
-    if (hasLatitude(header) && hasLongitude(header) && std::abs(latitude(header)) + std::abs(longitude(header)) <= 270)
+    if (hasLatitude(header) && hasLongitude(header) &&
+        std::abs(latitude(header)) + std::abs(longitude(header)) <= 270)
         metadata.location = {latitude(header), longitude(header), {}};
     tags.complete(metadata);
     return tags;
@@ -146,8 +162,10 @@ Tags tags_of(const Imf::Header& header) {
 
 void add_tags(const Tags& tags, Imf::Header& header) {
     const Metadata metadata = tags.summary();
-    for (const auto& [name, text] : {std::pair{"author", metadata.author}, {"owner", metadata.copyright},
-                                     {"comments", metadata.description}, {"capDate", exif_date(metadata.date)}}) {
+    for (const auto& [name, text] : {std::pair{"author", metadata.author},
+                                     {"owner", metadata.copyright},
+                                     {"comments", metadata.description},
+                                     {"capDate", exif_date(metadata.date)}}) {
         if (!text.empty()) header.insert(name, Imf::StringAttribute(text));
     }
     if (metadata.location) {
@@ -168,7 +186,8 @@ void add_tags(const Tags& tags, Imf::Header& header) {
 Decoded read_first_part(const Source& source, Imf::IStream& stream) {
     Imf::MultiPartInputFile file(stream, 0, false);
     const Imf::Header& header = file.header(0);
-    if (header.hasType() && Imf::isDeepData(header.type())) throw source.unsupported("its pixels are deep, so flatten it first");
+    if (header.hasType() && Imf::isDeepData(header.type()))
+        throw source.unsupported("its pixels are deep, so flatten it first");
     const Imath::Box2i data = header.dataWindow();
     const Imath::Box2i display = header.displayWindow();
     const Layer layer = choose_layer(source, header.channels());
@@ -195,7 +214,8 @@ Decoded read_first_part(const Source& source, Imf::IStream& stream) {
         const auto& [red, green, blue, white] = chromaticities(header);
         picture.color.primaries = {{red.x, red.y}, {green.x, green.y}, {blue.x, blue.y}, {white.x, white.y}};
     }
-    return {picture, file.parts() + layer.others, display.intersects(data.min) && display.intersects(data.max)};
+    return {picture, file.parts() + layer.others,
+            display.intersects(data.min) && display.intersects(data.max)};
 }
 
 }  // namespace
@@ -208,7 +228,8 @@ Decoded decode_exr(const Source& source) {
         return read_first_part(source, stream);
     } catch (const Iex::BaseExc& error) {
         const std::string_view cause = error.what();
-        if (cause.find("ompression") != std::string_view::npos || cause.find("subsampling") != std::string_view::npos)
+        if (cause.find("ompression") != std::string_view::npos ||
+            cause.find("subsampling") != std::string_view::npos)
             throw source.unsupported(cause);
         throw source.damaged("OpenEXR cannot decode it");
     }
@@ -221,25 +242,30 @@ std::string encode_exr(const Target& target) {
     header.zipCompressionLevel() = 1;
     add_tags(picture.tags, header);
     if (picture.color.primaries) {
-        const auto xy = [](Vec2 color) { return Imath::V2f(static_cast<float>(color.x), static_cast<float>(color.y)); };
+        const auto xy = [](Vec2 color) {
+            return Imath::V2f(static_cast<float>(color.x), static_cast<float>(color.y));
+        };
         const auto& [red, green, blue, white] = *picture.color.primaries;
         addChromaticities(header, {xy(red), xy(green), xy(blue), xy(white)});
     }
 
     // OpenEXR converts nothing as it writes.
     const int channels = picture.format().channel_count();
-    const std::span floats(static_cast<const float*>(picture.pixels.pixels), std::size_t{1} * width * height * channels);
+    const std::span floats(static_cast<const float*>(picture.pixels.pixels),
+                           std::size_t{1} * width * height * channels);
     std::vector<Imath::half> halves;
     if (picture.fits_half) halves.assign(floats.begin(), floats.end());
     const Imf::PixelType type = picture.fits_half ? Imf::HALF : Imf::FLOAT;
     const std::size_t sample_bytes = picture.fits_half ? sizeof(Imath::half) : sizeof(float);
-    const auto* const samples = picture.fits_half ? std::as_bytes(std::span(halves)).data() : std::as_bytes(floats).data();
+    const auto* const samples =
+        picture.fits_half ? std::as_bytes(std::span(halves)).data() : std::as_bytes(floats).data();
 
     Imf::FrameBuffer slices;
     for (int c = 0; c < channels; ++c) {
         const std::string name(1, (channels < 3 ? "YA" : "RGBA")[c]);
         header.channels().insert(name, Imf::Channel(type));
-        slices.insert(name, Imf::Slice::Make(type, samples + c * sample_bytes, header.dataWindow(), channels * sample_bytes));
+        slices.insert(name, Imf::Slice::Make(type, samples + c * sample_bytes, header.dataWindow(),
+                                             channels * sample_bytes));
     }
     Imf::StdOSStream stream;
     {

@@ -1,4 +1,5 @@
-// libvips does GIF's frames. It knows nothing of XMP there, and reads a file that is cut off as a shorter one.
+// libvips does GIF's frames. It knows nothing of XMP there, and reads a file that is cut off as a shorter
+// one.
 #include "io/bytes.hpp"
 #include "io/picture/formats.hpp"
 #include "io/tags/text.hpp"
@@ -27,7 +28,8 @@ std::vector<std::string_view> blocks_of(const Source& source) {
     return blocks;
 }
 
-/// XMP is not cut into pieces. After it, these bytes lead a reader that takes it for pieces to the block's end.
+/// XMP is not cut into pieces. After it, these bytes lead a reader that takes it for pieces to the block's
+/// end.
 std::string xmp_trailer() {
     std::string trailer = "\1";
     for (int length = most_piece_bytes; length >= 0; --length) trailer += static_cast<char>(length);
@@ -64,7 +66,8 @@ std::string encode_gif(const Target& target) {
         }
         blocks += '\0';
     }
-    std::string file = take_bytes(target.image.gifsave_buffer(VImage::option()->set("effort", target.is_animated ? 4 : 7)));
+    std::string file =
+        take_bytes(target.image.gifsave_buffer(VImage::option()->set("effort", target.is_animated ? 4 : 7)));
     return file.insert(file.size() - 1, blocks);  // The last byte ends the file.
 }
 

@@ -38,7 +38,8 @@ struct Segment {
 /// Up to and with the start of the first scan.
 std::vector<Segment> header_of(std::string_view file) {
     std::vector<Segment> segments;
-    for (std::size_t at = 2; at + 4 <= file.size() && (segments.empty() || segments.back().marker != start_of_scan);) {
+    for (std::size_t at = 2;
+         at + 4 <= file.size() && (segments.empty() || segments.back().marker != start_of_scan);) {
         const std::uint64_t marker = number_at(file, at + 1, 1);
         if (file[at] != '\xFF' || marker == 0xFF || marker == 0) {  // Padding, or stray bytes.
             ++at;
@@ -52,10 +53,12 @@ std::vector<Segment> header_of(std::string_view file) {
 }
 
 /// What follows the label, in each segment that has it.
-std::vector<std::string_view> find(const std::vector<Segment>& header, Marker marker, std::string_view label = {}) {
+std::vector<std::string_view> find(const std::vector<Segment>& header, Marker marker,
+                                   std::string_view label = {}) {
     std::vector<std::string_view> found;
     for (const Segment& segment : header) {
-        if (segment.marker == marker && segment.data.starts_with(label)) found.push_back(segment.data.substr(label.size()));
+        if (segment.marker == marker && segment.data.starts_with(label))
+            found.push_back(segment.data.substr(label.size()));
     }
     return found;
 }
@@ -92,10 +95,12 @@ std::string segment_of(Marker marker, std::string_view label, const std::string&
 Decoded decode_jpeg(const Source& source) {
     const std::vector<Segment> header = header_of(source.bytes);
     const bool is_beyond_libjpeg = std::ranges::any_of(header, [](const Segment& segment) {
-        const bool has_12_bits = segment.marker >= baseline && segment.marker <= progressive && number_at(segment.data, 0, 1) == 12;
+        const bool has_12_bits = segment.marker >= baseline && segment.marker <= progressive &&
+                                 number_at(segment.data, 0, 1) == 12;
         return has_12_bits || segment.marker == lossless || segment.marker == jpeg_ls;
     });
-    Decoded decoded = is_beyond_libjpeg ? decode_with_ffmpeg(source, "mjpeg") : decode_with_vips(source, "jpegload");
+    Decoded decoded =
+        is_beyond_libjpeg ? decode_with_ffmpeg(source, "mjpeg") : decode_with_vips(source, "jpegload");
 
     Tags& tags = decoded.picture.tags;
     if (const auto exif = find(header, app1, exif_label); !exif.empty()) tags.exif = Exif::read(exif[0]);
@@ -103,25 +108,27 @@ Decoded decode_jpeg(const Source& source) {
     std::string resources;
     for (const std::string_view part : find(header, app13, photoshop_label)) resources += part;
     tags.iptc.read(resources);
-    for (const std::string_view text : find(header, comment)) tags.notes.push_back({"Comment", field_text(text)});
+    for (const std::string_view text : find(header, comment))
+        tags.notes.push_back({"Comment", field_text(text)});
     if (!header.empty()) decoded.pages += pictures_after(source.bytes, header);
     return decoded;
 }
 
 std::string encode_jpeg(const Target& target) {
-    std::string file = take_bytes(target.image.jpegsave_buffer(
-        VImage::option()->set("Q", target.quality.value_or(95))));
+    std::string file =
+        take_bytes(target.image.jpegsave_buffer(VImage::option()->set("Q", target.quality.value_or(95))));
 
     // Ours take the place of the Exif segment that libvips makes up, which follows JFIF's if there is one.
     const Tags& tags = target.picture.tags;
     const std::vector<Segment> header = header_of(file);
     if (const auto made_up = std::ranges::find(header, app1, &Segment::marker); made_up != header.end())
         file.erase(made_up->start, made_up->data.size() + 4);
-    return file.insert(header[header[0].marker == app0 ? 1 : 0].start,
-                       segment_of(app1, exif_label, tags.exif.write(most_segment_bytes - exif_label.size())) +
-                           segment_of(app1, xmp_label, tags.xmp.write(most_segment_bytes - xmp_label.size())) +
-                           segment_of(app13, photoshop_label, tags.iptc.write_resources()) +
-                           segment_of(comment, "", tags.note("Comment")));
+    return file.insert(
+        header[header[0].marker == app0 ? 1 : 0].start,
+        segment_of(app1, exif_label, tags.exif.write(most_segment_bytes - exif_label.size())) +
+            segment_of(app1, xmp_label, tags.xmp.write(most_segment_bytes - xmp_label.size())) +
+            segment_of(app13, photoshop_label, tags.iptc.write_resources()) +
+            segment_of(comment, "", tags.note("Comment")));
 }
 
 }  // namespace flinch::io

@@ -44,7 +44,8 @@ void read_color(const JxlDecoder* decoder, const JxlBasicInfo& info, Picture& pi
     }
     std::string& profile = picture.color.profile;
     if (std::size_t size = 0; ask_color(JxlDecoderGetICCProfileSize, decoder, &size)) profile.resize(size);
-    ask_color(JxlDecoderGetColorAsICCProfile, decoder, reinterpret_cast<std::uint8_t*>(profile.data()), profile.size());
+    ask_color(JxlDecoderGetColorAsICCProfile, decoder, reinterpret_cast<std::uint8_t*>(profile.data()),
+              profile.size());
 }
 
 JxlDecoderPtr start(const Source& source, int events) {
@@ -52,7 +53,8 @@ JxlDecoderPtr start(const Source& source, int events) {
     JxlDecoderSubscribeEvents(decoder.get(), events);
     JxlDecoderSetDecompressBoxes(decoder.get(), JXL_TRUE);
     JxlDecoderSetUnpremultiplyAlpha(decoder.get(), JXL_TRUE);
-    JxlDecoderSetInput(decoder.get(), reinterpret_cast<const std::uint8_t*>(source.bytes.data()), source.bytes.size());
+    JxlDecoderSetInput(decoder.get(), reinterpret_cast<const std::uint8_t*>(source.bytes.data()),
+                       source.bytes.size());
     JxlDecoderCloseInput(decoder.get());
     return decoder;
 }
@@ -84,7 +86,8 @@ void read_rest(const Source& source, Decoded& decoded) {
 }  // namespace
 
 Decoded decode_jxl(const Source& source) {
-    const JxlDecoderPtr decoder = start(source, JXL_DEC_BASIC_INFO | JXL_DEC_COLOR_ENCODING | JXL_DEC_FULL_IMAGE);
+    const JxlDecoderPtr decoder =
+        start(source, JXL_DEC_BASIC_INFO | JXL_DEC_COLOR_ENCODING | JXL_DEC_FULL_IMAGE);
     const auto expect = [&](JxlDecoderStatus event) {
         if (JxlDecoderProcessInput(decoder.get()) != event) throw source.damaged("libjxl cannot decode it");
     };
@@ -102,8 +105,9 @@ Decoded decode_jxl(const Source& source) {
     constexpr std::array types{JXL_TYPE_UINT8, JXL_TYPE_UINT16, JXL_TYPE_FLOAT};
     const unsigned channels = info.num_color_channels + alphas;
     const Sample sample = picture.format().sample;
-    const auto pixels = std::make_shared<ImageBuffer>(Size{static_cast<int>(info.xsize), static_cast<int>(info.ysize)},
-                                                      PixelFormat{layouts.at(channels - 1), sample});
+    const auto pixels =
+        std::make_shared<ImageBuffer>(Size{static_cast<int>(info.xsize), static_cast<int>(info.ysize)},
+                                      PixelFormat{layouts.at(channels - 1), sample});
     const JxlPixelFormat format{channels, types.at(static_cast<std::size_t>(sample)), JXL_NATIVE_ENDIAN, 0};
     expect(JXL_DEC_NEED_IMAGE_OUT_BUFFER);
     JxlDecoderSetImageOutBuffer(decoder.get(), &format, pixels->view().pixels, pixels->bytes());

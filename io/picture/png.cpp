@@ -1,5 +1,5 @@
-// libvips does PNG's pixels. It drops the chunks that give gamma and primaries, and libpng will not write some
-// ICC profiles that cameras and editors embed, so the other chunks are read and written here.
+// libvips does PNG's pixels. It drops the chunks that give gamma and primaries, and libpng will not write
+// some ICC profiles that cameras and editors embed, so the other chunks are read and written here.
 #include <algorithm>
 #include <array>
 
@@ -29,8 +29,8 @@ std::string chunk_of(const std::string& type, const std::string& data) {
 std::string deflated(std::string_view bytes) {
     uLongf length = compressBound(bytes.size());
     std::string packed(length, '\0');
-    if (compress(reinterpret_cast<Bytef*>(packed.data()), &length, reinterpret_cast<const Bytef*>(bytes.data()),
-                 bytes.size()) != Z_OK) {
+    if (compress(reinterpret_cast<Bytef*>(packed.data()), &length,
+                 reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()) != Z_OK) {
         throw std::bad_alloc();
     }
     return packed.erase(length);
@@ -60,7 +60,8 @@ std::string raw_profile_of(std::string_view text) {
     std::erase(digits, '\n');
     std::string bytes;
     for (std::size_t i = 0; i + 1 < digits.size(); i += 2)
-        bytes += static_cast<char>(g_ascii_xdigit_value(digits[i]) * 16 + g_ascii_xdigit_value(digits[i + 1]));
+        bytes +=
+            static_cast<char>(g_ascii_xdigit_value(digits[i]) * 16 + g_ascii_xdigit_value(digits[i + 1]));
     return bytes;
 }
 
@@ -106,7 +107,8 @@ std::string text_chunk(std::string_view key, const std::string& text) {
 }  // namespace
 
 Decoded decode_png(const Source& source) {
-    if (slice(source.bytes, signature_bytes + 4, 4) == "CgBI") throw source.unsupported("it is packed for an iOS app");
+    if (slice(source.bytes, signature_bytes + 4, 4) == "CgBI")
+        throw source.unsupported("it is packed for an iOS app");
     Decoded decoded = decode_with_vips(source, "pngload");
     Picture& picture = decoded.picture;
     std::size_t text_budget = most_text_bytes;
@@ -118,13 +120,17 @@ Decoded decode_png(const Source& source) {
         if (type == "gAMA" || type == "cHRM" || type == "sRGB" || type == "mDCV" || type == "cLLI")
             picture.color.png_chunks += chunk_of(std::string(type), std::string(data));
         if (type == "cICP" && data.size() == 4) {
-            picture.color.wide = wide_color_of(static_cast<std::uint8_t>(data[0]), static_cast<std::uint8_t>(data[1]));
-            if (!picture.color.wide) picture.color.png_chunks += chunk_of("cICP", std::string(data.substr(0, 3)) + '\1');
+            picture.color.wide =
+                wide_color_of(static_cast<std::uint8_t>(data[0]), static_cast<std::uint8_t>(data[1]));
+            if (!picture.color.wide)
+                picture.color.png_chunks += chunk_of("cICP", std::string(data.substr(0, 3)) + '\1');
             is_narrow = data[3] == 0;
         }
-        if (type == "acTL") decoded.pages = static_cast<int>(std::clamp<std::size_t>(number_at(data, 0, 4), 1, 1 << 30));
+        if (type == "acTL")
+            decoded.pages = static_cast<int>(std::clamp<std::size_t>(number_at(data, 0, 4), 1, 1 << 30));
         if (type == "eXIf") picture.tags.exif = Exif::read(data);
-        if (type == "tEXt" || type == "zTXt" || type == "iTXt") read_text(type, data, text_budget, picture.tags);
+        if (type == "tEXt" || type == "zTXt" || type == "iTXt")
+            read_text(type, data, text_budget, picture.tags);
         rest = slice(rest, chunk_overhead + data.size());
     }
     if (is_narrow) expand_range(picture);
@@ -137,7 +143,9 @@ std::string encode_png(const Target& target) {
     std::string chunks;
     if (!color.profile.empty()) chunks += chunk_of("iCCP", "ICC profile\0\0"s + deflated(color.profile));
     // The last two numbers say RGB, at full range.
-    if (color.wide) chunks += chunk_of("cICP", {static_cast<char>((*color.wide)[0]), static_cast<char>((*color.wide)[1]), 0, 1});
+    if (color.wide)
+        chunks += chunk_of("cICP",
+                           {static_cast<char>((*color.wide)[0]), static_cast<char>((*color.wide)[1]), 0, 1});
     chunks += color.png_chunks;
     if (const std::string exif = tags.exif.write(); !exif.empty()) chunks += chunk_of("eXIf", exif);
     if (const std::string xmp = tags.xmp.write(); !xmp.empty()) chunks += text_chunk(xmp_key, xmp);

@@ -20,14 +20,16 @@ Decoded decode_tga(const Source& source) {
     // Some programs write a fourth byte that they do not use, and say so in the header.
     const bool declares_alpha = (number_at(source.bytes, 17, 1) & 0xFU) != 0;
     const VImage image = image_of(decoded.picture);
-    if (!declares_alpha && image.bands() == 4 && image[3].max() == 0) set_pixels(decoded.picture, colors_of(image));
+    if (!declares_alpha && image.bands() == 4 && image[3].max() == 0)
+        set_pixels(decoded.picture, colors_of(image));
     return decoded;
 }
 
 Decoded decode_svg(const Source& source) {
     // Links are not followed, since they could bring any file into the output. That would leave a hole.
     const std::string text(source.bytes);
-    if (g_regex_match_simple(R"(<image\s[^>]*href\s*=\s*["'](?!data:))", text.c_str(), G_REGEX_RAW, {}) != FALSE)
+    if (g_regex_match_simple(R"(<image\s[^>]*href\s*=\s*["'](?!data:))", text.c_str(), G_REGEX_RAW, {}) !=
+        FALSE)
         throw source.unsupported("it links to another picture, which must be embedded");
     return decode_with_vips(source, "svgload");
 }
@@ -78,17 +80,18 @@ const std::vector<Format>& formats() {
 /// Names what the file is, if the system knows.
 FileError not_a_picture(const Path& path, std::string_view bytes) {
     gboolean is_uncertain = FALSE;
-    g_autofree char* type = g_content_type_guess(path.filename().c_str(), reinterpret_cast<const guchar*>(bytes.data()),
-                                                 bytes.size(), &is_uncertain);
+    g_autofree char* type = g_content_type_guess(
+        path.filename().c_str(), reinterpret_cast<const guchar*>(bytes.data()), bytes.size(), &is_uncertain);
     // A name can mislead: were it right about one of our formats, the file would have been read.
     if (format_of(path)) {
         g_free(type);
-        type = g_content_type_guess(nullptr, reinterpret_cast<const guchar*>(bytes.data()), bytes.size(), &is_uncertain);
+        type = g_content_type_guess(nullptr, reinterpret_cast<const guchar*>(bytes.data()), bytes.size(),
+                                    &is_uncertain);
     }
     g_autofree char* kind = g_content_type_get_description(type);
     const bool is_known = g_content_type_is_unknown(type) == FALSE;
-    return {path, fmt::format("not a picture that Flinch can read{}; {}", is_known ? fmt::format(" ({})", kind) : "",
-                              readable_formats())};
+    return {path, fmt::format("not a picture that Flinch can read{}; {}",
+                              is_known ? fmt::format(" ({})", kind) : "", readable_formats())};
 }
 
 /// Null if there is none.
@@ -113,7 +116,9 @@ Decoded decode(const Path& path, std::string_view bytes, int most_side) {
     Decoded decoded = format->decode({path, bytes, format->name, most_side});
     // Viewers ignore a profile for other channels, as is left when a picture is made grey.
     ColorSpace& color = decoded.picture.color;
-    const char* const channels = color.is_cmyk ? "CMYK" : decoded.picture.format().channel_count() < 3 ? "GRAY" : "RGB ";
+    const char* const channels = color.is_cmyk                                  ? "CMYK"
+                                 : decoded.picture.format().channel_count() < 3 ? "GRAY"
+                                                                                : "RGB ";
     if (slice(color.profile, 16, 4) != channels) color.profile.clear();
     decoded.pages += decoded.picture.tags.xmp.embedded_pictures;
     return decoded;
@@ -122,7 +127,9 @@ Decoded decode(const Path& path, std::string_view bytes, int most_side) {
 Picture builtin_picture(const Path& path) {
     auto pixels = demo::builtin_picture(path.native());
     if (!pixels)
-        throw FileError(path, "no such picture; expected builtin:city, builtin:pool, builtin:rainbow or builtin:disc-map");
+        throw FileError(
+            path,
+            "no such picture; expected builtin:city, builtin:pool, builtin:rainbow or builtin:disc-map");
     const auto owner = std::make_shared<ImageBuffer>(std::move(*pixels));
     return {owner->view(), owner};
 }
@@ -131,7 +138,8 @@ Picture builtin_picture(const Path& path) {
 
 std::string readable_formats() {
     std::string names;
-    for (const Format& format : formats()) names += fmt::format("{}{}", names.empty() ? "" : ", ", format.name);
+    for (const Format& format : formats())
+        names += fmt::format("{}{}", names.empty() ? "" : ", ", format.name);
     return "these can be read: " + names;
 }
 
@@ -143,7 +151,8 @@ struct PictureFile::State {
     Decoded decoded{};
 };
 
-PictureFile::PictureFile(const Path& path, ReadOptions options) : state_(std::make_unique<State>("", options)) {
+PictureFile::PictureFile(const Path& path, ReadOptions options)
+    : state_(std::make_unique<State>("", options)) {
     if (demo::is_builtin(path.native())) {
         state_->decoded = {builtin_picture(path)};
     } else {

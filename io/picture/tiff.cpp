@@ -28,8 +28,11 @@ TIFF* open_with_libtiff(MemoryFile& file) {
         auto& [bytes, at] = *static_cast<MemoryFile*>(handle);
         return at = offset + (from == SEEK_CUR ? at : from == SEEK_END ? bytes.size() : 0);
     };
-    const auto size = [](thandle_t handle) -> toff_t { return static_cast<MemoryFile*>(handle)->bytes.size(); };
-    return TIFFClientOpen("", "rm", &file, read, read, seek, [](thandle_t) { return 0; }, size, nullptr, nullptr);
+    const auto size = [](thandle_t handle) -> toff_t {
+        return static_cast<MemoryFile*>(handle)->bytes.size();
+    };
+    return TIFFClientOpen(
+        "", "rm", &file, read, read, seek, [](thandle_t) { return 0; }, size, nullptr, nullptr);
 }
 
 /// libvips takes Y'CbCr for RGB, unless it is inside JPEG data. libtiff converts it.
@@ -49,14 +52,16 @@ Decoded decode_ycbcr(const Source& source, const TiffDirectory& directory) {
         std::uint16_t orientation = ORIENTATION_TOPLEFT;
         TIFFGetField(tiff.get(), TIFFTAG_ORIENTATION, &orientation);
         if (TIFFReadRGBAImageOriented(tiff.get(), pixels.size().width, pixels.size().height,
-                                      static_cast<std::uint32_t*>(pixels.view().pixels), orientation, 1) == 0) {
+                                      static_cast<std::uint32_t*>(pixels.view().pixels), orientation,
+                                      1) == 0) {
             throw vips::VError();
         }
         set_pixels(decoded.picture, colors_of(image_of({pixels.view()})));
     });
     decoded.picture.color.profile = field_of(directory, TIFFTAG_ICCPROFILE).bytes;
     if (directory.contains(TIFFTAG_XRESOLUTION) && directory.contains(TIFFTAG_YRESOLUTION)) {
-        const double unit_mm = field_of(directory, TIFFTAG_RESOLUTIONUNIT).number() == RESUNIT_CENTIMETER ? 10 : 25.4;
+        const double unit_mm =
+            field_of(directory, TIFFTAG_RESOLUTIONUNIT).number() == RESUNIT_CENTIMETER ? 10 : 25.4;
         decoded.picture.pixels_per_mm = {directory.at(TIFFTAG_XRESOLUTION).number() / unit_mm,
                                          directory.at(TIFFTAG_YRESOLUTION).number() / unit_mm};
     }
@@ -86,7 +91,8 @@ Decoded decode_pixels(const Source& source, const TiffDirectory& directory) {
 }
 
 bool is_thumbnail(const TiffDirectory& directory) {
-    return (static_cast<unsigned>(field_of(directory, TIFFTAG_SUBFILETYPE).number()) & FILETYPE_REDUCEDIMAGE) != 0;
+    return (static_cast<unsigned>(field_of(directory, TIFFTAG_SUBFILETYPE).number()) &
+            FILETYPE_REDUCEDIMAGE) != 0;
 }
 
 }  // namespace

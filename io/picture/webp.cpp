@@ -5,7 +5,9 @@
 namespace flinch::io {
 namespace {
 
-WebPData data_of(const std::string& bytes) { return {reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()}; }
+WebPData data_of(const std::string& bytes) {
+    return {reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()};
+}
 
 }  // namespace
 
@@ -29,7 +31,8 @@ std::string encode_webp(const Target& target) {
         return bytes.empty() || WebPMuxSetChunk(mux.get(), name, &chunk, 1) == WEBP_MUX_OK;
     };
     WebPData tagged{};
-    if (!set_chunk("EXIF", target.picture.tags.exif.write()) || !set_chunk("XMP ", target.picture.tags.xmp.write()) ||
+    if (!set_chunk("EXIF", target.picture.tags.exif.write()) ||
+        !set_chunk("XMP ", target.picture.tags.xmp.write()) ||
         WebPMuxAssemble(mux.get(), &tagged) != WEBP_MUX_OK) {
         throw FileError(target.path, "cannot encode: libwebp refused the metadata");
     }

@@ -38,10 +38,12 @@ public:
 
     /// The image must not outlive this stream.
     VImage image(const Timing& timing) {
-        const std::lock_guard lock(mutex_);  // Hands the stream to libvips' threads in ThreadSanitizer's sight.
+        const std::lock_guard lock(
+            mutex_);  // Hands the stream to libvips' threads in ThreadSanitizer's sight.
         const VImage stream(vips_image_new());
         VipsImage* const raw = stream.get_image();
-        if (vips_image_pipelinev(raw, VIPS_DEMAND_STYLE_THINSTRIP, image_of(shown_).get_image(), nullptr) != 0)
+        if (vips_image_pipelinev(raw, VIPS_DEMAND_STYLE_THINSTRIP, image_of(shown_).get_image(), nullptr) !=
+            0)
             throw vips::VError();
         raw->Ysize = shown_.size().height * static_cast<int>(timing.delays_ms.size());
         if (vips_image_generate(raw, nullptr, generate, nullptr, this, nullptr) != 0) throw vips::VError();
@@ -94,8 +96,9 @@ private:
 Target target_for(const Path& path, Picture picture, const Encoder& encoder) {
     const auto [width, height] = picture.size();
     if (const int most = writer_of(encoder.format).most_side; std::max(width, height) > most) {
-        throw FileError(path, fmt::format("{}x{} is over this format's limit of {} pixels a side; use PNG or TIFF",
-                                          width, height, most));
+        throw FileError(
+            path, fmt::format("{}x{} is over this format's limit of {} pixels a side; use PNG or TIFF", width,
+                              height, most));
     }
     if (encoder.format == FileFormat::jpeg) picture = flattened(std::move(picture), {1, 1, 1});
     picture = fitted_to(encoder.format, std::move(picture));
@@ -134,12 +137,13 @@ std::string encode_picture(const Path& path, Picture picture, const Encoder& enc
     }
 }
 
-std::string encode_animation(const Path& path, const FrameSource& draw, const Timing& timing, const Encoder& encoder) {
+std::string encode_animation(const Path& path, const FrameSource& draw, const Timing& timing,
+                             const Encoder& encoder) {
     Target target = target_for(path, draw(0), encoder);
     const std::size_t most_frames = (VIPS_MAX_COORD - 1) / target.picture.size().height;
     if (timing.delays_ms.size() > most_frames) {
-        throw FileError(path, fmt::format("{} frames are over the limit of {} at this size", timing.delays_ms.size(),
-                                          most_frames));
+        throw FileError(path, fmt::format("{} frames are over the limit of {} at this size",
+                                          timing.delays_ms.size(), most_frames));
     }
     FrameStream stream(target.picture, draw, encoder.format);
     try {

@@ -80,7 +80,8 @@ constexpr auto public_tags = std::to_array<TagRange>({
 });
 
 bool is_among(std::span<const TagRange> ranges, std::uint16_t tag) {
-    return std::ranges::any_of(ranges, [&](TagRange range) { return range.first <= tag && tag <= range.last; });
+    return std::ranges::any_of(ranges,
+                               [&](TagRange range) { return range.first <= tag && tag <= range.last; });
 }
 
 std::string text_of(const TiffDirectory& directory, std::uint16_t tag) {
@@ -89,7 +90,8 @@ std::string text_of(const TiffDirectory& directory, std::uint16_t tag) {
 
 std::string windows_text_of(const TiffDirectory& directory, std::uint16_t tag) {
     const std::string& bytes = field_of(directory, tag).bytes;
-    g_autofree char* text = g_convert(bytes.data(), std::ssize(bytes), "UTF-8", "UTF-16LE", nullptr, nullptr, nullptr);
+    g_autofree char* text =
+        g_convert(bytes.data(), std::ssize(bytes), "UTF-8", "UTF-16LE", nullptr, nullptr, nullptr);
     return field_text(text != nullptr ? text : "");
 }
 
@@ -106,7 +108,8 @@ std::optional<Location> location_of(const TiffDirectory& gps) {
     };
     Location location{degrees(tag::latitude, "S"), degrees(tag::longitude, "W"), {}};
     if (gps.contains(tag::altitude))
-        location.altitude = gps.at(tag::altitude).number() * (field_of(gps, tag::altitude - 1).number() == 1 ? -1 : 1);
+        location.altitude =
+            gps.at(tag::altitude).number() * (field_of(gps, tag::altitude - 1).number() == 1 ? -1 : 1);
     return location;
 }
 
@@ -148,7 +151,8 @@ Exif Exif::read(std::string_view data) {
     exif.photo = follow(exif.image, tag::photo_directory);
     exif.gps = follow(exif.image, tag::gps_directory);
     exif.interoperability = follow(exif.photo, tag::interoperability_directory);
-    exif.orientation = static_cast<int>(std::clamp(field_of(exif.image, tag::orientation).number(), 1.0, 9.0));
+    exif.orientation =
+        static_cast<int>(std::clamp(field_of(exif.image, tag::orientation).number(), 1.0, 9.0));
     for (TiffDirectory* directory : {&exif.image, &exif.photo})
         std::erase_if(*directory, [](const auto& field) { return is_among(storage_tags, field.first); });
     return exif;
@@ -159,7 +163,8 @@ std::string Exif::write(std::size_t most_bytes) const {
     std::string data = TiffLayout::header(order);
     // A maker's note points into itself by offsets from the start of the data, so it must not move.
     constexpr std::size_t most_padding = 1 << 16;
-    if (const TiffField& note = field_of(photo, tag::maker_note); note.offset >= data.size() && note.offset < most_padding) {
+    if (const TiffField& note = field_of(photo, tag::maker_note);
+        note.offset >= data.size() && note.offset < most_padding) {
         data.resize(note.offset);
         data += note.bytes;
     }
@@ -184,7 +189,8 @@ void Exif::add_to(std::string& tiff, TiffDirectory more) const {
     if (!photo.empty()) {
         TiffDirectory linked = photo;
         linked.try_emplace(tag::version, TiffField{TiffField::undefined, "0232"});
-        if (!interoperability.empty()) linked[tag::interoperability_directory] = layout.append(tiff, interoperability);
+        if (!interoperability.empty())
+            linked[tag::interoperability_directory] = layout.append(tiff, interoperability);
         more[tag::photo_directory] = layout.append(tiff, linked);
     }
     if (!gps.empty()) more[tag::gps_directory] = layout.append(tiff, gps);
@@ -198,8 +204,9 @@ void Exif::remove_private() {
 }
 
 Metadata Exif::summary() const {
-    Metadata metadata{text_of(image, tag::artist), text_of(image, tag::copyright), text_of(image, tag::description),
-                      iso_date(text_of(photo, tag::date_taken) + text_of(photo, tag::zone_taken)), location_of(gps)};
+    Metadata metadata{
+        text_of(image, tag::artist), text_of(image, tag::copyright), text_of(image, tag::description),
+        iso_date(text_of(photo, tag::date_taken) + text_of(photo, tag::zone_taken)), location_of(gps)};
     metadata.complete({.author = windows_text_of(image, tag::windows_author),
                        .date = iso_date(text_of(photo, tag::date_digitized))});
     return metadata;

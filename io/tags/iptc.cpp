@@ -28,8 +28,9 @@ enum DataSet : std::uint16_t {
     caption_writer = 0x200 + 122,
 };
 
-constexpr std::array public_data_sets{character_set, version,  title,  keyword, date,      time,    by_line,
-                                      by_line_title, headline, credit, source,  copyright, caption, caption_writer};
+constexpr std::array public_data_sets{character_set, version,   title,         keyword,       date,
+                                      time,          by_line,   by_line_title, headline,      credit,
+                                      source,        copyright, caption,       caption_writer};
 
 constexpr char record_marker = 0x1C;
 constexpr std::uint64_t records_resource = 0x404;
@@ -44,7 +45,8 @@ std::vector<Iptc::Record> records_in(std::string_view bytes) {
     std::vector<Iptc::Record> records;
     while (bytes.starts_with(record_marker) && number_at(bytes, 3, 2) < extended) {
         const std::size_t size = number_at(bytes, 3, 2);
-        records.push_back({static_cast<std::uint16_t>(number_at(bytes, 1, 2)), std::string(slice(bytes, 5, size))});
+        records.push_back(
+            {static_cast<std::uint16_t>(number_at(bytes, 1, 2)), std::string(slice(bytes, 5, size))});
         bytes = slice(bytes, 5 + size);
     }
     return records;
@@ -70,21 +72,25 @@ void Iptc::read(std::string_view bytes) {
 
 std::string Iptc::write_records() const {
     std::string all;
-    for (const auto& [number, bytes] : records) all += record_marker + bytes_of(number, 2) + bytes_of(bytes.size(), 2) + bytes;
+    for (const auto& [number, bytes] : records)
+        all += record_marker + bytes_of(number, 2) + bytes_of(bytes.size(), 2) + bytes;
     return all;
 }
 
 std::string Iptc::write_resources() const {
     if (records.empty()) return other_resources;
     const std::string data = write_records();
-    std::string resource = "8BIM" + bytes_of(records_resource, 2) + bytes_of(0, 2) + bytes_of(data.size(), 4) + data;
+    std::string resource =
+        "8BIM" + bytes_of(records_resource, 2) + bytes_of(0, 2) + bytes_of(data.size(), 4) + data;
     resource.resize(even(resource.size()));
     return resource + other_resources;
 }
 
 void Iptc::remove_private() {
     other_resources.clear();
-    std::erase_if(records, [](const Record& record) { return std::ranges::count(public_data_sets, record.number) == 0; });
+    std::erase_if(records, [](const Record& record) {
+        return std::ranges::count(public_data_sets, record.number) == 0;
+    });
 }
 
 Metadata Iptc::summary() const {

@@ -33,7 +33,8 @@ struct Tags {
     /// Where the forms disagree, the first of them above counts.
     [[nodiscard]] Metadata summary() const;
 
-    /// Gives Exif, XMP and the notes what each lacks of `metadata`. Every format but OpenEXR holds one of them.
+    /// Gives Exif, XMP and the notes what each lacks of `metadata`. Every format but OpenEXR holds one of
+    /// them.
     void complete(const Metadata& metadata);
 
     /// Empty if there is none.

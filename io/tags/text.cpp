@@ -15,21 +15,23 @@ std::string field_text(std::string_view bytes) {
             g_convert(text.c_str(), -1, "UTF-8//IGNORE", "WINDOWS-1252", nullptr, nullptr, nullptr);
         text = converted != nullptr ? converted : "";
     }
-    std::erase_if(text, [](char letter) { return g_ascii_iscntrl(letter) && letter != '\n' && letter != '\t'; });
+    std::erase_if(text,
+                  [](char letter) { return g_ascii_iscntrl(letter) && letter != '\n' && letter != '\t'; });
     text.erase(text.find_last_not_of(" \n\t") + 1);
     return text;
 }
 
 std::string iso_date(const std::string& text) {
-    for (const char* form :
-         {"%Y-%m-%dT%T", "%Y:%m:%d %T", "%Y-%m-%d %T", "%a, %d %b %Y %T", "%d %b %Y %T", "%Y-%m-%dT%R", "%Y-%m-%d"}) {
+    for (const char* form : {"%Y-%m-%dT%T", "%Y:%m:%d %T", "%Y-%m-%d %T", "%a, %d %b %Y %T", "%d %b %Y %T",
+                             "%Y-%m-%dT%R", "%Y-%m-%d"}) {
         std::tm time{};
         const char* const rest = strptime(text.c_str(), form, &time);
         if (rest == nullptr) continue;
         const std::string date = fmt::format("{:%Y-%m-%dT%T}", time);
         if (strptime(rest + std::strspn(rest, ".0123456789"), "%z", &time) == nullptr) return date;
         const long minutes = std::abs(time.tm_gmtoff) / 60;
-        return fmt::format("{}{}{:02}:{:02}", date, time.tm_gmtoff < 0 ? '-' : '+', minutes / 60, minutes % 60);
+        return fmt::format("{}{}{:02}:{:02}", date, time.tm_gmtoff < 0 ? '-' : '+', minutes / 60,
+                           minutes % 60);
     }
     return {};
 }

@@ -44,7 +44,8 @@ std::string TiffLayout::header(std::endian order) {
 std::vector<std::size_t> TiffLayout::chain(std::string_view file) const {
     std::vector<std::size_t> offsets;
     std::set<std::size_t> seen{0};
-    for (std::size_t at = number_at(file, word_, word_, order_); at < file.size() && seen.insert(at).second;) {
+    for (std::size_t at = number_at(file, word_, word_, order_);
+         at < file.size() && seen.insert(at).second;) {
         offsets.push_back(at);
         at = number_at(file, at + count_bytes() + entries_at(file, at) * entry_bytes(), word_, order_);
     }
@@ -57,7 +58,8 @@ TiffDirectory TiffLayout::read(std::string_view file, std::size_t offset) const 
     for (std::size_t i = 0; offset != 0 && i < entries_at(file, offset); ++i) {
         const std::size_t entry = offset + count_bytes() + i * entry_bytes();
         const auto type = static_cast<std::uint16_t>(number_at(file, entry + 2, 2, order_));
-        const std::size_t size = std::min(number_at(file, entry + 4, word_, order_), file.size()) * size_of(type);
+        const std::size_t size =
+            std::min(number_at(file, entry + 4, word_, order_), file.size()) * size_of(type);
         const std::size_t value = entry + 4 + word_;
         const std::size_t at = size <= word_ ? value : number_at(file, value, word_, order_);
         if (size == 0 || size > budget || slice(file, at, size).size() != size) continue;
@@ -95,7 +97,8 @@ void TiffLayout::set_first(std::string& file, const TiffField& pointer) const {
 }
 
 std::size_t TiffLayout::entries_at(std::string_view file, std::size_t offset) const {
-    return std::min(number_at(file, offset, count_bytes(), order_), slice(file, offset).size() / entry_bytes());
+    return std::min(number_at(file, offset, count_bytes(), order_),
+                    slice(file, offset).size() / entry_bytes());
 }
 
 std::string TiffLayout::reordered(std::string bytes, std::uint16_t type) const {

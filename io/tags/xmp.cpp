@@ -42,7 +42,9 @@ constexpr auto embedded_picture_names = std::to_array<Names>({
 
 constexpr auto storage_names = std::to_array<Names>({
     {basic.uri, " Thumbnails PageInfo "},
-    {tiff.uri, " Orientation ImageWidth ImageLength BitsPerSample Compression PhotometricInterpretation SamplesPerPixel "},
+    {tiff.uri,
+     " Orientation ImageWidth ImageLength BitsPerSample Compression PhotometricInterpretation "
+     "SamplesPerPixel "},
     {exif.uri, " PixelXDimension PixelYDimension "},
     {"http://ns.adobe.com/xmp/note/"},
     {"http://ns.adobe.com/hdr-gain-map/1.0/"},
@@ -72,7 +74,9 @@ bool is_among(std::span<const Names> lists, const Property& property) {
     });
 }
 
-std::string text_of(const xmlChar* text) { return text != nullptr ? reinterpret_cast<const char*>(text) : ""; }
+std::string text_of(const xmlChar* text) {
+    return text != nullptr ? reinterpret_cast<const char*>(text) : "";
+}
 
 std::string content_of(const xmlNode* node) {
     const std::unique_ptr<xmlChar, xmlFreeFunc> content(xmlNodeGetContent(node), xmlFree);
@@ -80,7 +84,8 @@ std::string content_of(const xmlNode* node) {
 }
 
 bool is_rdf(const xmlNode* node, std::string_view name) {
-    return node != nullptr && node->type == XML_ELEMENT_NODE && node->ns != nullptr && text_of(node->ns->href) == rdf.uri && text_of(node->name) == name;
+    return node != nullptr && node->type == XML_ELEMENT_NODE && node->ns != nullptr &&
+           text_of(node->ns->href) == rdf.uri && text_of(node->name) == name;
 }
 
 /// A list gives all its items, and alternatives give the first, which is in the default language.
@@ -96,22 +101,26 @@ std::string value_of(xmlNode* element) {
 }
 
 /// `list` is "Seq" or "Alt" for a list of one item.
-Property property_of(Space space, const std::string& name, const std::string& text, std::string_view list = {}) {
+Property property_of(Space space, const std::string& name, const std::string& text,
+                     std::string_view list = {}) {
     g_autofree char* escaped = g_markup_escape_text(field_text(text).c_str(), -1);
     g_autofree char* uri = g_markup_escape_text(space.uri.data(), std::ssize(space.uri));
-    const std::string value = list.empty() ? escaped
-                                           : fmt::format("<rdf:{0}><rdf:li{1}>{2}</rdf:li></rdf:{0}>", list,
-                                                         list == "Alt" ? " xml:lang='x-default'" : "", escaped);
+    const std::string value = list.empty()
+                                  ? escaped
+                                  : fmt::format("<rdf:{0}><rdf:li{1}>{2}</rdf:li></rdf:{0}>", list,
+                                                list == "Alt" ? " xml:lang='x-default'" : "", escaped);
     return {std::string(space.uri), name,
             fmt::format("<{0}:{1} xmlns:{0}='{2}'>{3}</{0}:{1}>", space.prefix, name, uri, value), text};
 }
 
 Property property_of(xmlNode* element) {
     // A copy that has no parent declares the namespaces that it uses.
-    const std::unique_ptr<xmlNode, void (*)(xmlNode*)> copy(xmlDocCopyNode(element, element->doc, 1), xmlFreeNode);
+    const std::unique_ptr<xmlNode, void (*)(xmlNode*)> copy(xmlDocCopyNode(element, element->doc, 1),
+                                                            xmlFreeNode);
     const std::unique_ptr<xmlBuffer, void (*)(xmlBuffer*)> xml(xmlBufferCreate(), xmlBufferFree);
     xmlNodeDump(xml.get(), element->doc, copy.get(), 0, 0);
-    return {text_of(element->ns->href), text_of(element->name), text_of(xmlBufferContent(xml.get())), value_of(element)};
+    return {text_of(element->ns->href), text_of(element->name), text_of(xmlBufferContent(xml.get())),
+            value_of(element)};
 }
 
 /// A property is a child or an attribute of a description.
@@ -126,15 +135,17 @@ void collect(xmlNode* parent, std::vector<Property>& properties) {
             properties.push_back(property_of({text_of(attribute->ns->prefix), text_of(attribute->ns->href)},
                                              text_of(attribute->name), content_of(attribute->children)));
         }
-        for (xmlNode* child = xmlFirstElementChild(node); child != nullptr; child = xmlNextElementSibling(child)) {
+        for (xmlNode* child = xmlFirstElementChild(node); child != nullptr;
+             child = xmlNextElementSibling(child)) {
             if (child->ns != nullptr) properties.push_back(property_of(child));
         }
     }
 }
 
 std::string find(const std::vector<Property>& properties, Space space, std::string_view name) {
-    const auto found = std::ranges::find_if(
-        properties, [&](const Property& property) { return property.space == space.uri && property.name == name; });
+    const auto found = std::ranges::find_if(properties, [&](const Property& property) {
+        return property.space == space.uri && property.name == name;
+    });
     return found != properties.end() ? found->text : "";
 }
 
@@ -169,8 +180,10 @@ Xmp Xmp::read(std::string_view packet) {
         xmlFreeDoc);
     Xmp xmp;
     // XMP allows no document type, whose entities could grow without bound.
-    if (document && document->intSubset == nullptr) collect(reinterpret_cast<xmlNode*>(document.get()), xmp.properties);
-    for (const Property& property : xmp.properties) xmp.embedded_pictures += is_among(embedded_picture_names, property) ? 1 : 0;
+    if (document && document->intSubset == nullptr)
+        collect(reinterpret_cast<xmlNode*>(document.get()), xmp.properties);
+    for (const Property& property : xmp.properties)
+        xmp.embedded_pictures += is_among(embedded_picture_names, property) ? 1 : 0;
     std::erase_if(xmp.properties, [](const Property& property) { return is_among(storage_names, property); });
     return xmp;
 }
@@ -190,7 +203,8 @@ std::string Xmp::write(std::size_t most_bytes) const {
         rdf.uri, elements);
     if (packet.size() <= most_bytes) return packet;
     Xmp shorter = *this;
-    std::erase_if(shorter.properties, [&](const Property& property) { return property.xml.size() > longest / 2; });
+    std::erase_if(shorter.properties,
+                  [&](const Property& property) { return property.xml.size() > longest / 2; });
     return shorter.write(most_bytes);
 }
 
@@ -200,8 +214,8 @@ void Xmp::remove_private() {
 
 Metadata Xmp::summary() const {
     const auto text = [&](Space space, std::string_view name) { return find(properties, space, name); };
-    Metadata metadata{text(dublin_core, "creator"), text(dublin_core, "rights"), text(dublin_core, "description"),
-                      iso_date(text(photoshop, "DateCreated"))};
+    Metadata metadata{text(dublin_core, "creator"), text(dublin_core, "rights"),
+                      text(dublin_core, "description"), iso_date(text(photoshop, "DateCreated"))};
     metadata.complete({text(tiff, "Artist"), text(tiff, "Copyright"), text(tiff, "ImageDescription"),
                        iso_date(text(exif, "DateTimeOriginal"))});
     metadata.complete({.date = iso_date(text(basic, "CreateDate"))});
@@ -213,9 +227,11 @@ Metadata Xmp::summary() const {
 }
 
 void Xmp::complete(const Metadata& metadata) {
-    const auto add = [&](Space space, const std::string& name, const std::string& text, std::string_view list = {}) {
+    const auto add = [&](Space space, const std::string& name, const std::string& text,
+                         std::string_view list = {}) {
         if (text.empty() || !find(properties, space, name).empty()) return;
-        std::erase_if(properties, [&](const Property& blank) { return blank.space == space.uri && blank.name == name; });
+        std::erase_if(properties,
+                      [&](const Property& blank) { return blank.space == space.uri && blank.name == name; });
         properties.push_back(property_of(space, name, text, list));
     };
     add(dublin_core, "creator", metadata.author, "Seq");

@@ -16,7 +16,9 @@ protected:
         save("c.tif", demo::noise({30, 70}, {Channels::gray, Sample::u16}));
     }
 
-    static std::string files_in(const std::string& folder) { return shell("LC_ALL=C ls -A " + folder + " | xargs").out; }
+    static std::string files_in(const std::string& folder) {
+        return shell("LC_ALL=C ls -A " + folder + " | xargs").out;
+    }
 };
 
 TEST_F(Batch, EachOutputIsWhatItsOwnCommandGives) {
@@ -36,12 +38,14 @@ TEST_F(Batch, WithNoTimeAllShowTheMomentOfTheFirstThatCanBeRead) {
     const double moment = scene_of({wave}, 0).poster_time({30, 70});
     ASSERT_NE(moment, scene_of({wave}, 0).poster_time({64, 48}));
     shell("flinch render gone.png c.tif a.png -o out/ --wave 90,20");
-    EXPECT_TRUE(same_pixels(load("out/a.png").view(), rendered(scene_of({wave}, moment), load("a.png").view()).view()));
+    EXPECT_TRUE(same_pixels(load("out/a.png").view(),
+                            rendered(scene_of({wave}, moment), load("a.png").view()).view()));
 }
 
 TEST_F(Batch, OneBadFileDoesNotStopTheRest) {
     write("bad.jpg", read("b.jpg").substr(0, 900));
-    const Outcome outcome = shell("flinch render a.png bad.jpg gone.png c.tif -o out/ --wave 9,9 --threads 1");
+    const Outcome outcome =
+        shell("flinch render a.png bad.jpg gone.png c.tif -o out/ --wave 9,9 --threads 1");
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.error, testing::MatchesRegex("flinch: bad.jpg: the picture is damaged[^\n]*\n"
                                                      "flinch: gone.png: cannot read[^\n]*\n"
@@ -62,7 +66,8 @@ TEST_F(Batch, FormatsThatAreOnlyReadAndNamesThatMeetGetOutputsOfTheirOwn) {
 TEST_F(Batch, ItDoesNotStartIfItWouldLoseAFile) {
     fs::create_directory("more");
     fs::copy("a.png", "more/a.png");
-    expect_failure("flinch render b.jpg a.png more/a.png -o out/", 2, "a.png and more/a.png would both become out/a.png");
+    expect_failure("flinch render b.jpg a.png more/a.png -o out/", 2,
+                   "a.png and more/a.png would both become out/a.png");
     expect_failure("flinch render more/a.png b.jpg -o more/", 1, "would lose an input of the batch");
     expect_failure("flinch render a.png b.jpg -o c.tif", 2, "several inputs need a folder");
     expect_failure("flinch render a.png -o out.png --format jpg", 2, "--format is for an output folder");
@@ -71,8 +76,10 @@ TEST_F(Batch, ItDoesNotStartIfItWouldLoseAFile) {
 
 TEST_F(Batch, ATerminalShowsItsProgress) {
     // The pipe holds the first picture back until the work has proved long.
-    const std::string shown = shell("mkfifo slow.png; (sleep 1; cat a.png > slow.png) & "
-                                    "script -qec 'flinch render slow.png b.jpg -o out/ --threads 1' /dev/null").out;
+    const std::string shown = shell(
+                                  "mkfifo slow.png; (sleep 1; cat a.png > slow.png) & "
+                                  "script -qec 'flinch render slow.png b.jpg -o out/ --threads 1' /dev/null")
+                                  .out;
     EXPECT_THAT(shown, HasSubstr("50%"));
 }
 

@@ -20,13 +20,18 @@ protected:
 
     static void ffmpeg(const std::string& arguments) { run("ffmpeg -v error -y " + arguments); }
 
-    static std::vector<double> pixel(const std::string& name, int x = 4, int y = 4) { return open(name).getpoint(x, y); }
+    static std::vector<double> pixel(const std::string& name, int x = 4, int y = 4) {
+        return open(name).getpoint(x, y);
+    }
 
-    static auto is_near(const std::vector<double>& values, double tolerance) { return Pointwise(DoubleNear(tolerance), values); }
+    static auto is_near(const std::vector<double>& values, double tolerance) {
+        return Pointwise(DoubleNear(tolerance), values);
+    }
 
     /// A TIFF of one strip, from bare values.
     template <class Value>
-    static void write_tiff(const std::string& name, const std::vector<Value>& values, const std::string& options) {
+    static void write_tiff(const std::string& name, const std::vector<Value>& values,
+                           const std::string& options) {
         write("raw", {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value)});
         run(fmt::format("raw2tiff -M -c none {} raw {}", options, name));
     }
@@ -77,7 +82,8 @@ TEST_F(Formats, FloatFormatsAreUprightLinearLight) {
     const VImage source = open("in.tif") * 4;
     // PFM's rows run upwards.
     const VImage stored = source.flipver().copy_memory();
-    write("a.pfm", "PF\n9 7\n-1.0\n" + std::string(static_cast<const char*>(stored.data()), sizeof(float) * 9 * 7 * 3));
+    write("a.pfm", "PF\n9 7\n-1.0\n" +
+                       std::string(static_cast<const char*>(stored.data()), sizeof(float) * 9 * 7 * 3));
     flinch("render a.pfm -o out.tif");
     EXPECT_EQ(mean_difference(open("out.tif"), source), 0);
     source.float2rad().write_to_file("a.hdr");
@@ -89,7 +95,8 @@ TEST_F(Formats, AnHdrStillIsToneMappedAsItsClipIs) {
     for (const std::string transfer : {"smpte2084", "arib-std-b67"}) {
         SCOPED_TRACE(transfer);
         const std::string hdr = "-color_primaries bt2020 -colorspace bt2020nc -color_trc " + transfer;
-        ffmpeg(fmt::format("-f lavfi -i color=0x8a533a:s=64x64:d=0.04 -pix_fmt yuv420p10le {} -c:v ffv1 hdr.mkv", hdr));
+        ffmpeg(fmt::format(
+            "-f lavfi -i color=0x8a533a:s=64x64:d=0.04 -pix_fmt yuv420p10le {} -c:v ffv1 hdr.mkv", hdr));
         ffmpeg(fmt::format("-i hdr.mkv {} -cpu-used 8 -crf 0 hdr.avif", hdr));
         flinch("render hdr.mkv -o hdr%d.png");
         flinch("render hdr.mkv -o clip.jpg");
@@ -99,16 +106,18 @@ TEST_F(Formats, AnHdrStillIsToneMappedAsItsClipIs) {
             flinch("render -o still.jpg " + still);
             EXPECT_THAT(pixel("still.jpg"), is_near(pixel("clip.jpg"), 4)) << still;
         }
-        EXPECT_THAT(shell("ffprobe -v error -show_streams again.avif").out, HasSubstr("color_transfer=" + transfer));
+        EXPECT_THAT(shell("ffprobe -v error -show_streams again.avif").out,
+                    HasSubstr("color_transfer=" + transfer));
     }
 }
 
 TEST_F(Formats, AvifIsReadWithItsOwnRangeAndMatrix) {
     save("in.png", filled({64, 64}, rgb8, {230, 40, 90}));
-    for (const char* options : {"-pix_fmt yuv420p -vf scale=out_color_matrix=bt709 -colorspace bt709 -color_range tv",
-                                "-pix_fmt yuv444p -vf scale=out_range=pc -colorspace smpte170m -color_range pc",
-                                "-pix_fmt yuv420p10le -vf scale=out_color_matrix=bt709 -colorspace bt709 -color_range tv",
-                                "-pix_fmt yuv420p", "-pix_fmt gbrp"}) {
+    for (const char* options :
+         {"-pix_fmt yuv420p -vf scale=out_color_matrix=bt709 -colorspace bt709 -color_range tv",
+          "-pix_fmt yuv444p -vf scale=out_range=pc -colorspace smpte170m -color_range pc",
+          "-pix_fmt yuv420p10le -vf scale=out_color_matrix=bt709 -colorspace bt709 -color_range tv",
+          "-pix_fmt yuv420p", "-pix_fmt gbrp"}) {
         ffmpeg(fmt::format("-i in.png {} -cpu-used 8 -crf 0 a.avif", options));
         flinch("render a.avif -o out.webp");
         EXPECT_THAT(pixel("out.webp"), is_near({230, 40, 90}, 2)) << options;
@@ -172,7 +181,9 @@ TEST_F(Formats, SignedHeightsKeepTheirOrder) {
     for (const std::string name : {"8.tif", "16.tif", "32.tif"}) {
         flinch("render -o out.png " + name);
         for (int x = 0; x < 3; ++x) EXPECT_LT(pixel("out.png", x, 0), pixel("out.png", x + 1, 0)) << name;
-        flinch(fmt::format(R"(render builtin:cube -o out.stl --effect '{{"type": "map", "image": "{}", "encoding": "height"}}')", name));
+        flinch(fmt::format(
+            R"(render builtin:cube -o out.stl --effect '{{"type": "map", "image": "{}", "encoding": "height"}}')",
+            name));
     }
 }
 
@@ -182,10 +193,17 @@ TEST_F(Formats, AValidFileThatCannotBeReadIsNotCalledDamaged) {
     write_tiff<std::uint8_t>("raw.tif", {1, 2, 3, 4}, "-w 2 -l 2");
     run("exiftool -q -overwrite_original -DNGVersion=1.4.0.0 raw.tif && cp page.pdf page.png");
     write_tiff<double>("double.tif", {1, 2, 3, 4}, "-w 2 -l 2 -d double");
-    write("linked.svg", R"(<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><image href="a.png"/></svg>)");
-    for (const auto& [name, kind] : {std::pair{"page.pdf", "PDF"}, {"double.tif", "TIFF"}, {"linked.svg", "links to"}, {"page.png", "PDF"}, {"layers.psd", "Photoshop"}, {"raw.tif", "raw file"}}) {
-        EXPECT_THAT(shell(fmt::format("LC_ALL=C flinch render {} -o out.png", name)).error,
-                    testing::AllOf(HasSubstr(kind), HasSubstr("PNG, JPEG"), testing::Not(HasSubstr("damaged"))));
+    write("linked.svg",
+          R"(<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><image href="a.png"/></svg>)");
+    for (const auto& [name, kind] : {std::pair{"page.pdf", "PDF"},
+                                     {"double.tif", "TIFF"},
+                                     {"linked.svg", "links to"},
+                                     {"page.png", "PDF"},
+                                     {"layers.psd", "Photoshop"},
+                                     {"raw.tif", "raw file"}}) {
+        EXPECT_THAT(
+            shell(fmt::format("LC_ALL=C flinch render {} -o out.png", name)).error,
+            testing::AllOf(HasSubstr(kind), HasSubstr("PNG, JPEG"), testing::Not(HasSubstr("damaged"))));
     }
 }
 

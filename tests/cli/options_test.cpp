@@ -27,16 +27,20 @@ protected:
 };
 
 TEST_F(Options, AnEffectIsATypeAPresetOrJson) {
-    for (const std::string type : {"shockwave", "ripple", "sweep", "rain", "haze", "bulge", "twist", "springy"})
+    for (const std::string type :
+         {"shockwave", "ripple", "sweep", "rain", "haze", "bulge", "twist", "springy"})
         expect_same("--effect " + type, fmt::format(R"({{"type": "{}"}})", type));
-    expect_same("--effect Sonar --effect SWIFTUI", R"({"type": "shockwave", "preset": "sonar"}, {"type": "ripple", "preset": "swiftui"})");
-    expect_same(R"(--effect ' {"preset": "hit", "width": 9} ')", R"({"type": "shockwave", "preset": "hit", "width": 9})");
+    expect_same("--effect Sonar --effect SWIFTUI",
+                R"({"type": "shockwave", "preset": "sonar"}, {"type": "ripple", "preset": "swiftui"})");
+    expect_same(R"(--effect ' {"preset": "hit", "width": 9} ')",
+                R"({"type": "shockwave", "preset": "hit", "width": 9})");
 }
 
 TEST_F(Options, AnEffectIsPlacedAndTimedAsAWaveIs) {
     expect_same("--effect ripple:25%,20@100ms", R"({"type": "ripple", "center": ["25%", 20], "start": 0.1})");
     expect_same("--effect 'haze @ 0.2s'", R"({"type": "haze", "start": 0.2})");
-    expect_same(R"(--effect '{"type": "twist", "angle": 40, "center": [1, 1]}:60,30')", R"({"type": "twist", "angle": 40, "center": [60, 30]})");
+    expect_same(R"(--effect '{"type": "twist", "angle": 40, "center": [1, 1]}:60,30')",
+                R"({"type": "twist", "angle": 40, "center": [60, 30]})");
     expect_same(R"(--effect '{"type": "rain", "area": {"size": [9, 9]}}:20,30@-1')",
                 R"({"type": "rain", "area": {"size": [9, 9], "center": [20, 30]}, "start": -1})");
 
@@ -74,9 +78,11 @@ TEST_F(Options, WhatIsClearGoesOverTheBackground) {
     expect_color("frame.png", {204, 0, 0});
     flinch("render builtin:sphere -o model.jpg --background blue --size 64x64");
     expect_color("model.jpg", {0, 0, 255});
-    flinch(R"(render in.png -o edge.png --edge transparent --background lime --effect '{"type": "twist", "radius": 900}')");
+    flinch(
+        R"(render in.png -o edge.png --edge transparent --background lime --effect '{"type": "twist", "radius": 900}')");
     expect_color("edge.png", {0, 255, 0});
-    expect_failure("flinch render logo.png -o out.jpg --background blurple", 2, R"(--background: got "blurple")");
+    expect_failure("flinch render logo.png -o out.jpg --background blurple", 2,
+                   R"(--background: got "blurple")");
 }
 
 TEST_F(Options, ARateMayBeAFraction) {

@@ -35,7 +35,8 @@ TEST_F(Overwriting, AScenesFilesAreSafeUnderAnyName) {
     expect_refused("render maps/map0.png -o maps/map0.png" + scene, "a map");
     expect_refused("render in.png -o scene.mp4" + scene, "the scene");
     expect_refused("field --size 8x8 -o maps/map0.png" + scene, "a map");
-    expect_refused(R"(render in.png -o link.png --effect '{"type": "map", "image": "maps/map0.png"}')", "a map");
+    expect_refused(R"(render in.png -o link.png --effect '{"type": "map", "image": "maps/map0.png"}')",
+                   "a map");
 }
 
 TEST_F(Overwriting, AModelsFilesAreSafe) {
@@ -57,8 +58,11 @@ TEST_F(Overwriting, AFileThatHoldsMoreThanWasReadIsSafe) {
     flinch("render in.png -o shot%d.png --duration 0.08 --wave 9,9");
     flinch("render in.png -o one.tif");
     flinch("render in.png -o one.jpg");
-    ASSERT_EQ(shell("ffmpeg -v error -i shot%d.png -f apng moving.png -cpu-used 8 moving.avif && tiffcp one.tif one.tif pages.tif &&"
-                    "ffmpeg -v error -i shot%d.png clip.mp4 && cat one.jpg clip.mp4 > motion.jpg").status, 0);
+    ASSERT_EQ(shell("ffmpeg -v error -i shot%d.png -f apng moving.png -cpu-used 8 moving.avif && tiffcp "
+                    "one.tif one.tif pages.tif &&"
+                    "ffmpeg -v error -i shot%d.png clip.mp4 && cat one.jpg clip.mp4 > motion.jpg")
+                  .status,
+              0);
     for (const std::string name : {"moving.png", "pages.tif", "motion.jpg"})
         expect_refused("render --wave 9,9 " + name + " -o " + name, "some of its 2 pictures");
     expect_refused("render moving.avif -o moving.avif", "");
@@ -67,7 +71,8 @@ TEST_F(Overwriting, AFileThatHoldsMoreThanWasReadIsSafe) {
 TEST_F(Overwriting, FramesOfALongerRunAreNamedAndLeft) {
     flinch("render in.png -o out%02d.png --duration 0.2");
     EXPECT_EQ(shell("flinch render in.png -o out%02d.png --duration 0.08").error,
-              "flinch: out%02d.png: 3 frames of an earlier run remain beside the new ones, from out02.png to out04.png\n");
+              "flinch: out%02d.png: 3 frames of an earlier run remain beside the new ones, from out02.png to "
+              "out04.png\n");
     EXPECT_TRUE(fs::exists("out04.png"));
     flinch("render in.png -o out%02d.png --duration 0.2 --frames 3:");
 }

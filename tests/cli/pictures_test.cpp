@@ -78,8 +78,7 @@ TEST_F(Pictures, DeepValuesAreScaledForEightBitFormats) {
 
 TEST_F(Pictures, JpegLaysAlphaOverWhite) {
     for (const Sample sample : {Sample::u8, Sample::u16}) {
-        save("in.png",
-             filled({16, 16}, {Channels::gray_alpha, sample}, {0, white_of(sample) / 5}));
+        save("in.png", filled({16, 16}, {Channels::gray_alpha, sample}, {0, white_of(sample) / 5}));
         flinch("render in.png -o out.jpg");
         EXPECT_NEAR(open("out.jpg").avg(), 204, 1);
     }

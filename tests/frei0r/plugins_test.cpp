@@ -146,9 +146,7 @@ TEST_F(Plugins, NoValueTakesTheHostDown) {
 TEST_F(Plugins, AScaledPreviewShowsTheSamePicture) {
     write("blast.json",
           R"({"effects": [{"type": "shockwave", "center": [150, 100], "width": 70, "amplitude": 9}]})");
-    const auto image = [](const ImageBuffer& pixels) {
-        return io::image_of({pixels.view()}).copy_memory();
-    };
+    const auto image = [](const ImageBuffer& pixels) { return io::image_of({pixels.view()}).copy_memory(); };
     const ImageBuffer full = demo::backdrop({480, 272});
     image(full).gaussblur(2).write_to_file("full.png");
     open("full.png").shrink(2, 2).write_to_file("half.png");
