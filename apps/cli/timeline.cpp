@@ -95,8 +95,10 @@ Timeline with_gaps_filled(const Timeline& own, io::TimeRange part, Scene scene) 
 
         const std::vector<double> times = gaps.showings(hold, part, time_to_change);
         if (times.empty()) continue;
-        if (times.size() > 2)
-            filled = {std::move(filled.times), own.fps * gaps.multiple(), false, filled.first_number};
+        if (times.size() > 2) {
+            filled.fps = own.fps * gaps.multiple();
+            filled.is_steady = false;
+        }
         if (!filled.times.empty()) filled.times.pop_back();
         filled.times.insert(filled.times.end(), times.begin(), times.end());
     }

@@ -3,8 +3,8 @@ pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET
   libavformat>=59.27 libavcodec libavutil libswscale libswresample)  # FFmpeg 5.1 or later.
 
 add_library(flinch_video MODULE
-  av.cpp bending.cpp codecs.cpp containers.cpp edit_lists.cpp letterbox.cpp library.cpp pixels.cpp reader.cpp
-  tags.cpp tone_mapper.cpp track.cpp tracks.cpp transcode.cpp turn.cpp writer.cpp xmp.cpp)
+  av.cpp bending.cpp boxes.cpp codecs.cpp containers.cpp edit_lists.cpp joins.cpp letterbox.cpp library.cpp
+  pixels.cpp reader.cpp tags.cpp tone_mapper.cpp track.cpp tracks.cpp transcode.cpp turn.cpp writer.cpp xmp.cpp)
 target_include_directories(flinch_video PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(flinch_video PRIVATE PkgConfig::ffmpeg fmt::fmt)
 set_target_properties(flinch_video PROPERTIES

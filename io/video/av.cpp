@@ -41,6 +41,13 @@ std::string url_of(const Path& path, int descriptor) {
     return path == "-" ? "pipe:" + std::to_string(descriptor) : "file:" + path.string();
 }
 
+Bytes open_bytes(const Path& path) {
+    AVIOContext* opened = nullptr;
+    if (std::error_code unreadable; path != "-" && is_regular_file(path, unreadable))
+        avio_open(&opened, url_of(path, 0).c_str(), AVIO_FLAG_READ);
+    return Bytes(opened);
+}
+
 std::string codec_name(const AVCodecParameters& parameters) {
     if (parameters.codec_id != AV_CODEC_ID_NONE) return avcodec_get_name(parameters.codec_id);
     std::array<char, AV_FOURCC_MAX_STRING_SIZE> text{};

@@ -33,14 +33,16 @@ T* allocated(T* object) {
 }
 
 inline Frame new_frame() { return Frame(allocated(av_frame_alloc())); }
-inline Frame clone(const AVFrame& frame) {
-    return Frame(allocated(av_frame_clone(&frame)));
-}  // Shares its pixels.
 inline Packet new_packet() { return Packet(allocated(av_packet_alloc())); }
+
+/// The two share their pixels.
+inline Frame clone(const AVFrame& frame) { return Frame(allocated(av_frame_clone(&frame))); }
 
 inline std::span<AVStream*> streams_of(const AVFormatContext& file) {
     return {file.streams, file.nb_streams};
 }
+
+inline bool is_key(const AVPacket& packet) { return (packet.flags & AV_PKT_FLAG_KEY) != 0; }
 
 inline bool is_cover(const AVStream& stream) {
     return (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
@@ -70,6 +72,11 @@ std::string name_of(const AVStream& stream);
 
 /// A name that FFmpeg cannot take for a protocol. "-" is `descriptor`.
 std::string url_of(const Path& path, int descriptor);
+
+using Bytes = std::unique_ptr<AVIOContext, Freer<avio_closep>>;
+
+/// Null unless it is a regular file that can be read. A pipe would lose what is read from it.
+Bytes open_bytes(const Path& path);
 
 class Options {
 public:

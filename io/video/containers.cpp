@@ -11,27 +11,24 @@ namespace {
 
 /// Each holds its own frames. A playlist or a script would name other files, or the network.
 constexpr const char* demuxers =
-    "mov,matroska,yuv4mpegpipe,avi,mpegts,mpeg,mxf,flv,live_flv,ogg,asf,nut,rm,dv,wtv,gxf,lxf,ivf,nsv,nuv,"
-    "dhav,"
+    "mov,matroska,yuv4mpegpipe,avi,mpegts,mpeg,mxf,flv,live_flv,ogg,asf,nut,rm,dv,wtv,"
+    "gxf,lxf,ivf,nsv,nuv,dhav,"
     // Bare streams.
     "h261,h263,h264,hevc,vvc,mpegvideo,m4v,vc1,vc1test,av1,obu,dirac,dnxhd,mjpeg,mpjpeg,"
     // Sound, which is opened only to say that it is.
     "mp3,aac,ac3,eac3,dts,flac,wav,w64,aiff,caf,au,amr,ape,wv";
 
 constexpr const char* expected =
-    "expected MP4, MOV, MKV, WebM, Y4M, AVI, MPEG-TS or PS, MXF, DV, FLV, Ogg, ASF, RealMedia or a bare "
-    "stream";
+    "expected MP4, MOV, MKV, WebM, Y4M, AVI, MPEG-TS, VOB, MXF, DV, FLV, Ogg, WMV, "
+    "RealMedia or a bare stream";
 
 }  // namespace
 
 const AVInputFormat* format_by_content(const Path& path) {
-    AVIOContext* opened = nullptr;
-    if (std::error_code unreadable; path == "-" || !is_regular_file(path, unreadable) ||
-                                    avio_open(&opened, url_of(path, 0).c_str(), AVIO_FLAG_READ) < 0)
-        return nullptr;
-    const std::unique_ptr<AVIOContext, Freer<avio_closep>> bytes(opened);
+    const Bytes bytes = open_bytes(path);
+    if (!bytes) return nullptr;
     const AVInputFormat* format = nullptr;
-    const int score = av_probe_input_buffer2(opened, &format, "", nullptr, 0, 0);
+    const int score = av_probe_input_buffer2(bytes.get(), &format, "", nullptr, 0, 0);
     return score > AVPROBE_SCORE_RETRY ? format : nullptr;
 }
 

@@ -6,40 +6,11 @@ extern "C" {
 #include <libavutil/intreadwrite.h>
 }
 
+#include "io/video/boxes.hpp"
 #include "io/video/containers.hpp"
 
 namespace flinch::io::video {
 namespace {
-
-struct Box {
-    std::int64_t start;  // Of its content, in bytes.
-    std::int64_t end;
-};
-
-/// The first `most` boxes of one type in `parent`.
-std::vector<Box> children(AVIOContext& in, Box parent, std::string_view type, std::size_t most = 1) {
-    std::vector<Box> found;
-    for (std::int64_t at = parent.start; found.size() < most && avio_seek(&in, at, SEEK_SET) >= 0;) {
-        std::int64_t size = avio_rb32(&in);
-        const bool is_wanted = avio_rb32(&in) == AV_RB32(type.data());
-        if (size == 1) size = static_cast<std::int64_t>(avio_rb64(&in));
-        if (size == 0) size = parent.end - at;
-        if (size < 8 || size > parent.end - at) break;
-        at += size;
-        if (is_wanted) found.push_back({avio_tell(&in), at});
-    }
-    return found;
-}
-
-/// Goes to the content of the first box along a path of types.
-std::optional<Box> enter(AVIOContext& in, Box box, std::initializer_list<std::string_view> path) {
-    for (const std::string_view type : path) {
-        const std::vector<Box> found = children(in, box, type);
-        if (found.empty()) return {};
-        box = found.front();
-    }
-    return box;
-}
 
 /// Reads the version and flags that start a box. True if its times have 64 bits.
 bool has_long_times(AVIOContext& in) { return avio_rb32(&in) >> 24U == 1; }
@@ -53,13 +24,10 @@ unsigned after_dates(AVIOContext& in) {
 }  // namespace
 
 EditLists::EditLists(const AVFormatContext& file, const Path& path) {
-    AVIOContext* opened = nullptr;
-    if (!is_mp4(file) || (file.pb->seekable & AVIO_SEEKABLE_NORMAL) == 0 ||
-        avio_open(&opened, url_of(path, 0).c_str(), AVIO_FLAG_READ) < 0)
-        return;
-    const std::unique_ptr<AVIOContext, Freer<avio_closep>> owner(opened);
-    AVIOContext& in = *opened;
-    const std::optional<Box> movie = enter(in, {0, avio_size(&in)}, {"moov"});
+    const Bytes bytes = is_mp4(file) ? open_bytes(path) : nullptr;
+    if (!bytes) return;
+    AVIOContext& in = *bytes;
+    const std::optional<Box> movie = enter(in, whole_file(in), {"moov"});
     const double time_scale = movie && enter(in, *movie, {"mvhd"}) ? after_dates(in) : 0;
     if (!movie || time_scale == 0) return;
     for (const Box track : children(in, *movie, "trak", file.nb_streams)) {

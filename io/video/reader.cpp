@@ -76,6 +76,7 @@ Reader::Reader(Path file, Path name) : path_(std::move(file)), name_(std::move(n
 void Reader::rewind() {
     const bool is_first = !file_;
     file_ = open_input(path_, name_, complaints_);
+    read_3gpp_tags(*file_, path_);
     if (is_first) edits_ = {*file_, path_};
     const AVStream* const found = main_video_stream(*file_);
     if (found == nullptr) {
@@ -83,6 +84,7 @@ void Reader::rewind() {
         throw FileError(name_, has_sound ? "it holds no video, only sound" : "it holds no video");
     }
     index_ = found->index;
+    if (is_first && Joins::are_possible_in(*file_)) joins_.emplace(path_, name_, index_);
     const AVCodecParameters& video = *stream().codecpar;
     if (std::max(video.width, video.height) > limits::image_side ||
         1.0 * video.width * video.height > limits::image_pixels) {
@@ -101,6 +103,7 @@ void Reader::restart_decoder() {
     key_pts_.reset();
     last_pts_.reset();
     others_.clear();
+    if (joins_) joins_->restart();
 }
 
 void Reader::describe() {
@@ -198,8 +201,9 @@ Packet Reader::read_video_packet() {
             check_end(bytes_before);
             return nullptr;
         }
-        if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0) throw damage("a packet is incomplete");
         const AVStream* const from = file_->streams[packet->stream_index];
+        if (joins_) joins_->mend(*packet, *from);
+        if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0) throw damage("a packet is incomplete");
         edits_.mark(*packet, *from);
         if (packet->stream_index == index_) return packet;
         if (is_sound(from) && packet->pts != AV_NOPTS_VALUE && !is_hidden(*packet)) {
@@ -230,7 +234,7 @@ Frame Reader::decode() {
         int code = avcodec_receive_frame(decoder_.get(), frame.get());
         if (code == AVERROR(EAGAIN)) {
             const Packet packet = read_video_packet();
-            if (packet && !key_pts_ && (packet->flags & AV_PKT_FLAG_KEY) != 0) key_pts_ = time_of(*packet);
+            if (packet && !key_pts_ && is_key(*packet)) key_pts_ = time_of(*packet);
             // What comes before the first key frame, in either order, rests on frames that were not read.
             if (packet && !key_pts_) continue;
             if (packet && packet->pts != AV_NOPTS_VALUE && packet->pts < *key_pts_ && last_pts_ <= key_pts_)
@@ -255,7 +259,8 @@ void Reader::complete(AVFrame& frame) {
     if (first_ && last_pts_ && seconds(frame.pts) < seconds(*last_pts_) - 1)
         throw damage("its timestamps jump back, as where recordings were joined");
     constexpr double longest_gap = 60;  // Seconds.
-    if (first_ && last_pts_ && has_loose_clock() && seconds(frame.pts) > seconds(*last_pts_) + longest_gap)
+    if (first_ && last_pts_ && has_loose_clock() && !joins_ &&
+        seconds(frame.pts) > seconds(*last_pts_) + longest_gap)
         throw damage("its timestamps jump ahead, as where recordings were joined");
     if (last_pts_) frame.pts = std::max(frame.pts, *last_pts_ + 1);
     last_pts_ = frame.pts;
@@ -298,6 +303,12 @@ Frame Reader::take() {
     return std::move(next_);
 }
 
+bool Reader::seek_key_frame(std::int64_t pts) {
+    if (!joins_) return av_seek_frame(file_.get(), index_, pts, AVSEEK_FLAG_BACKWARD) >= 0;
+    const std::optional<std::int64_t> position = joins_->key_frame_position(pts);
+    return position && av_seek_frame(file_.get(), index_, *position, AVSEEK_FLAG_BYTE) >= 0;
+}
+
 void Reader::seek(double time) {
     if (!can_seek()) return;
     // A bare stream's times are known only by counting its frames.
@@ -310,8 +321,7 @@ void Reader::seek(double time) {
          lead = std::max<std::int64_t>(1, lead * 4)) {
         const double ticks = (time - static_cast<double>(lead)) / av_q2d(stream().time_base) +
                              static_cast<double>(first_->pts);
-        if (av_seek_frame(file_.get(), index_, std::llround(std::min(ticks, 1e17)), AVSEEK_FLAG_BACKWARD) < 0)
-            continue;
+        if (!seek_key_frame(std::llround(std::min(ticks, 1e17)))) continue;
         restart_decoder();
         complaints_.take();
         if (peek() != nullptr && seconds(next_->pts) <= time) return;

@@ -5,6 +5,7 @@
 #include "io/frame_gaps.hpp"
 #include "io/video/containers.hpp"
 #include "io/video/edit_lists.hpp"
+#include "io/video/joins.hpp"
 #include "io/video/turn.hpp"
 
 namespace flinch::io::video {
@@ -72,6 +73,7 @@ public:
 private:
     void rewind();
     void restart_decoder();
+    bool seek_key_frame(std::int64_t pts);
     void describe();
     FileError undecodable(int code);
     Packet read_video_packet();
@@ -88,6 +90,7 @@ private:
     Complaints complaints_;
     InputFile file_;
     EditLists edits_;
+    std::optional<Joins> joins_;
     int index_ = 0;
     Codec decoder_;
     Frame first_;

@@ -9,6 +9,8 @@ extern "C" {
 #include <libavutil/avstring.h>
 }
 
+#include "io/video/boxes.hpp"
+#include "io/video/containers.hpp"
 #include "io/video/xmp.hpp"
 
 namespace flinch::io::video {
@@ -37,6 +39,13 @@ bool is_among(const char* names, std::string key) {
     }
     if (key.size() > 4 && key[key.size() - 4] == '-') key.resize(key.size() - 4);
     return av_match_name(key.c_str(), names) != 0;
+}
+
+/// Drones and other cameras write their serial number or position in a comment.
+bool is_harmless(const AVDictionaryEntry& tag) {
+    static const std::regex serial(R"(\b(s/?n|serial[ _]?(no\.?|number)?) ?[:=#] ?\w{4})", std::regex::icase);
+    if (!is_among("comment,information", tag.key)) return is_among(harmless, tag.key);
+    return !std::regex_search(tag.value, serial) && !tells_position(tag.value);
 }
 
 std::vector<const AVDictionaryEntry*> entries_of(const AVDictionary* tags) {
@@ -71,8 +80,32 @@ std::optional<Location> location_of(const std::string& text) {
 
 void copy_tags(const AVDictionary* from, AVDictionary*& to, bool keeps_all) {
     for (const AVDictionaryEntry* tag : entries_of(from)) {
-        if (keeps_all ? !is_among(stale, tag->key) : is_among(harmless, tag->key))
+        if (keeps_all ? !is_among(stale, tag->key) : is_harmless(*tag))
             av_dict_set(&to, tag->key, tag->value, 0);
+    }
+}
+
+void read_3gpp_tags(AVFormatContext& file, const Path& path) {
+    const Bytes in = is_mp4(file) ? open_bytes(path) : nullptr;
+    const std::optional<Box> list = in ? enter(*in, whole_file(*in), {"moov", "udta"}) : std::nullopt;
+    if (!list) return;
+    for (const auto& [type, key] :
+         {std::pair{"auth", "author"}, {"cprt", "copyright"}, {"dscp", "description"}, {"titl", "title"}}) {
+        const std::optional<Box> box = enter(*in, *list, {type});
+        constexpr int header = 6;  // Bytes: a version and flags, which are 0, and a language.
+        if (!box || box->end - box->start < header + 2 || avio_rb32(in.get()) != 0) continue;
+        const auto length = static_cast<int>(std::min<std::int64_t>(box->end - box->start - header, 65'536));
+        std::string text(2 * length + 1, '\0');
+        avio_skip(in.get(), 2);
+        if (avio_rb16(in.get()) == 0xFEFF) {
+            avio_get_str16be(in.get(), length - 2, text.data(), static_cast<int>(text.size()));
+        } else {
+            avio_skip(in.get(), -2);
+            avio_get_str(in.get(), length, text.data(), static_cast<int>(text.size()));
+        }
+        // FFmpeg's own reading is there twice, with and without the language.
+        av_dict_set(&file.metadata, fmt::format("{}-", key).c_str(), nullptr, AV_DICT_IGNORE_SUFFIX);
+        av_dict_set(&file.metadata, key, text.c_str(), 0);
     }
 }
 
@@ -97,7 +130,10 @@ Metadata metadata_of(const AVFormatContext& file, const AVStream& video) {
     if (found.author.empty()) found.author = xmp.author;
     if (found.copyright.empty()) found.copyright = xmp.copyright;
     if (found.description.empty()) found.description = xmp.description;
-    if (found.description.empty()) found.description = first_of({"synopsis", "comment"});
+    for (const AVDictionaryEntry* tag : tags) {
+        if (found.description.empty() && is_among("synopsis,comment", tag->key) && is_harmless(*tag))
+            found.description = tag->value;
+    }
     if (!found.location) found.location = xmp.location;
     // The container's own time comes last, since it is often that of the last copy, and has no local zone.
     for (const std::string& date : {first_of({"creationdate", "date_recorded"}), first_of({"date"}), xmp.date,

@@ -307,7 +307,9 @@ Parameters decoded_sound(const AVStream& stream, const Opening& opening) {
         return avcodec_send_packet(decoder.get(), packet.get()) >= 0 &&
                avcodec_receive_frame(decoder.get(), frame.get()) >= 0;
     };
-    if (!opening.packets.empty() && std::ranges::none_of(opening.packets, decodes)) return {};
+    // A decoder with threads may hold all its frames back until it is told of the end.
+    if (!opening.packets.empty() && std::ranges::none_of(opening.packets, decodes) && !decodes(nullptr))
+        return {};
     return decoder->ch_layout.nb_channels > 0 ? parameters_of(*decoder) : nullptr;
 }
 

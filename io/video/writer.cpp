@@ -186,11 +186,14 @@ void Writer::write_y4m() {
 
 void Writer::encode(const AVFrame* frame) {
     check(avcodec_send_frame(encoder_.get(), frame), "encode");
+    if (frame != nullptr) ++frames_encoded_;
     while (true) {
         Packet packet = new_packet();
         const int code = avcodec_receive_packet(encoder_.get(), packet.get());
         if (code == AVERROR(EAGAIN) || code == AVERROR_EOF) return;
         check(code, "encode");
+        // x265 leaves its decoding times unset in a clip that is too short to be reordered.
+        if (frame == nullptr && frames_encoded_ <= 2) packet->dts = packet->pts;
         if (const auto duration = durations_.extract(packet->pts)) packet->duration = duration.mapped();
         write(std::move(packet), encoder_->time_base, *video_);
     }

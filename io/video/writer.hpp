@@ -54,6 +54,7 @@ private:
     Encoding encoding_;
     Shape working_;
     Codec encoder_;
+    std::int64_t frames_encoded_ = 0;
     AVStream* video_ = nullptr;
     Converter to_working_;
     FramePool padding_;

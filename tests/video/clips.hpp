@@ -53,11 +53,26 @@ protected:
             .out;
     }
 
-    /// The brightness of each frame, as it is stored.
+    /// The brightness of each frame's first pixel, as it is stored.
     static std::vector<int> levels(const std::string& file) {
-        const std::string bytes = samples(file, "-map 0:v:0 -vf extractplanes=y,scale=1:1");
+        const std::string bytes = samples(file, "-map 0:v:0 -vf extractplanes=y,crop=1:1:0:0");
         return {reinterpret_cast<const std::uint8_t*>(bytes.data()),
                 reinterpret_cast<const std::uint8_t*>(bytes.data()) + bytes.size()};
+    }
+
+    /// When each beep starts, for a player that runs the packets together with no regard to their times.
+    /// Leaves the sound in sound.raw, at 8,000 bytes a second.
+    static std::vector<double> beeps_in(const std::string& file) {
+        ffmpeg("-i " + file + " -ar 8000 -f s8 sound.raw");
+        const std::string sound = read("sound.raw");
+        const double start = std::stod(probe(file, "stream=start_time", "-select_streams a"));
+        std::vector<double> times;
+        for (std::size_t at = 0; at < sound.size(); ++at) {
+            if (static_cast<signed char>(sound[at]) <= 40) continue;
+            times.push_back(start + static_cast<double>(at) / 8000);
+            at += 1600;
+        }
+        return times;
     }
 
     /// For a call to the video module, which says nothing.

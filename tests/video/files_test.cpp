@@ -115,6 +115,16 @@ TEST_F(VideoFiles, CodecDepthAndColourTagsAreKept) {
     }
 }
 
+TEST_F(VideoFiles, HevcOfOneOrTwoFramesHasItsTimes) {
+    ffmpeg(pattern() + "in.y4m");
+    for (const auto& [frames, times] : {std::pair{"1", "0,0\n"}, {"2", "0,0\n1024,1024\n"}}) {
+        // This has the C library fill new memory, which the encoder then reads.
+        succeed(fmt::format("MALLOC_PERTURB_=200 flinch render in.y4m -o out.mp4 --codec hevc --frames :{}",
+                            frames));
+        EXPECT_EQ(probe("out.mp4", "packet=pts,dts"), times);
+    }
+}
+
 TEST_F(VideoFiles, HdrMetadataIsKept) {
     ffmpeg(
         pattern("96x64", 0.2) +
@@ -249,22 +259,15 @@ TEST_F(VideoFiles, ADamagedClipIsRefused) {
     expect_failure("flinch render - -o out.mkv < cut-in.y4m", 1,
                    "standard input: the clip is damaged or cut off after 1.30 s");
     ffmpeg("-i in.mp4 -c copy in.ts");
-    write("joined.ts", read("in.ts") + read("in.ts"));
-    expect_failure("flinch render joined.ts -o out.mkv", 1,
-                   "joined.ts: the clip is damaged or cut off after 1.");
+    constexpr std::size_t piece = 188;
+    write("holed.ts", read("in.ts").erase(read("in.ts").size() / piece / 2 * piece, 5 * piece));
+    expect_failure("flinch render holed.ts -o out.mkv", 1, "holed.ts: the clip is damaged or cut off");
     expect_failure("flinch render - -o out.mkv < in.mp4", 1, "standard input: expected Y4M");
     expect_failure("flinch render gone.mp4 -o out.mkv", 1, "gone.mp4: cannot read: No such file");
 }
 
-TEST_F(VideoFiles, JoinedRecordingsAreRefusedAndABroadcastsClockStartsAgain) {
+TEST_F(VideoFiles, ABroadcastsClockStartsAgain) {
     ffmpeg(pattern("96x64", 2) + "-r 25 -c:v mpeg2video early.ts");
-    for (const char* offset : {"30", "50000"}) {
-        ffmpeg(pattern("96x64", 2) +
-               fmt::format("-r 25 -c:v mpeg2video -output_ts_offset {} -f vob late.mpg", offset));
-        ffmpeg("-i early.ts -c copy -f vob early.mpg");
-        succeed("cat late.mpg early.mpg > joined.mpg");
-        expect_failure("flinch render joined.mpg -o out.mkv", 1, "as where recordings were joined");
-    }
     ffmpeg("-i early.ts -c copy -output_ts_offset 50000 late.ts");
     flinch("render late.ts -o out.mkv");
     EXPECT_EQ(frame_times("out.mkv").substr(0, 9), "0.000000\n");

@@ -75,11 +75,14 @@ TEST_F(VideoMetadata, XmpGivesItsCreditsAndNoMore) {
     ffmpeg(pattern("32x32", 0.2) + "in.mp4");
     using namespace std::string_literals;
     std::string xmp =
+        "<rdf:RDF xmlns:rdf='http://www.w3.org/1999/02/22-rdf-syntax-ns#' "
+        "xmlns:dc='http://purl.org/dc/elements/1.1/' xmlns:xmp='http://ns.adobe.com/xap/1.0/' "
+        "xmlns:exif='http://ns.adobe.com/exif/1.0/'>"
         "<rdf:Description exif:GPSLatitude='48,51.462N' xmp:CreateDate=\"2024-05-17T09:30:00.25+02:00\">"
         "<dc:creator><rdf:Seq>\n<rdf:li>Zoë</rdf:li></rdf:Seq></dc:creator>"
         "<dc:rights><rdf:Alt><rdf:li xml:lang='x-default'>© Zoë &amp; Co</rdf:li></rdf:Alt></dc:rights>"
-        "<dc:description>A "
-        "pond</dc:description><exif:GPSLongitude>2,17,42W</exif:GPSLongitude></rdf:Description>";
+        "<dc:description>A pond</dc:description>"
+        "<exif:GPSLongitude>2,17,42W</exif:GPSLongitude></rdf:Description></rdf:RDF>";
     xmp.resize(1024 - 24, ' ');
     write("in.mp4", read("in.mp4") +
                         "\0\0\4\0uuid\xBE\x7A\xCF\xCB\x97\xA9\x42\xE8\x9C\x71\x99\x94\x91\xE3\xAF\xAC"s +
@@ -90,6 +93,33 @@ TEST_F(VideoMetadata, XmpGivesItsCreditsAndNoMore) {
     flinch("render in.mp4 -o out.mkv");
     expect_same(metadata_of("out.mkv"), credits());
     EXPECT_THAT(read("out.mkv"), Not(HasSubstr("GPS")));
+}
+
+TEST_F(VideoMetadata, APhonesOlderCreditsAreKept) {
+    ffmpeg(
+        pattern("32x32", 0.2) +
+        "-c:v mpeg4 -metadata author=Zoë -metadata 'copyright=© Zoë & Co' -metadata 'comment=A pond' in.3gp");
+    flinch("render in.3gp -o out.mkv");
+    EXPECT_EQ(metadata_of("out.mkv"), (io::Metadata{"Zoë", "© Zoë & Co", "A pond", {}, {}}));
+    EXPECT_THAT(read("out.mkv"), Not(HasSubstr("COPYRIGHT-")));
+
+    using namespace std::string_literals;
+    std::string clip = read("in.3gp");
+    write("utf16.3gp", clip.replace(clip.rfind("A pond"), 6, "\xFE\xFF\x6C\x60\0\0"s));
+    EXPECT_EQ(metadata_of("utf16.3gp").description, "池");
+}
+
+TEST_F(VideoMetadata, ACommentGoesUnlessACameraPutItsNumberOrPlaceThere) {
+    for (const auto& [comment, is_kept] : {std::pair{"DE=None,SN=0K1DF5G2, Type=Normal", false},
+                                           {"Lat: 48.85770 Lon: 2.29500", false},
+                                           {"Part 2 of a serial, version 1.25", true}}) {
+        ffmpeg(pattern("32x32", 0.1) + fmt::format("-metadata 'comment={}' in.mp4", comment));
+        transcode("in.mp4", output_to("out.mp4"));
+        EXPECT_EQ(read("out.mp4").find(comment) != std::string::npos, is_kept) << comment;
+        EXPECT_EQ(metadata_of("in.mp4").description, is_kept ? comment : "");
+        save_with_metadata("in.mp4", "out.mp4");
+        EXPECT_THAT(read("out.mp4"), HasSubstr(comment));
+    }
 }
 
 TEST_F(VideoMetadata, PicturesBringAllOfTheirsToAClip) {
@@ -146,7 +176,7 @@ TEST_F(VideoMetadata, CoversAndTelemetryGoOnlyWhenAskedFor) {
 TEST_F(VideoMetadata, AGoProsDataGoesOnlyWhenAskedFor) {
     write("log.bin", "DEVC STRM GPS5 SECRET");
     ffmpeg(pattern() + "-f data -i log.bin -map 0 -map 1 -c:v libx264 log.ts");
-    ffmpeg("-i log.ts -map 0 -c copy -tag:d gpmd in.mp4");
+    ffmpeg("-i log.ts -map 0 -c copy -tag:d gpmd -bsf:d setts=duration=0.5/TB in.mp4");
     EXPECT_THAT(shell("flinch render in.mp4 -o out.mp4").error, HasSubstr("may tell where it was shot"));
     EXPECT_THAT(read("out.mp4"), Not(HasSubstr("SECRET")));
     save_with_metadata("in.mp4", "out.mp4");

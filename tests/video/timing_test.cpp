@@ -119,6 +119,54 @@ TEST_F(VideoGaps, SlowAndUnevenClipsKeepTheirFramesButASlideShowGetsMore) {
     EXPECT_EQ(levels("out.y4m").size(), 2);
 }
 
+using VideoJoins = Clips;
+
+TEST_F(VideoJoins, RecordingsThatWereJoinedPlayOnWithTheirSound) {
+    for (const std::string format : {"-c:v libx264 -qp 1 -c:a aac -f mpegts", "-bf 2 -q 2 -c:a ac3 -f vob"}) {
+        SCOPED_TRACE(format);
+        // Each lasts 1.2 s and beeps after 0.6. The clock jumps back twice, and then far ahead.
+        std::string joined;
+        for (int part = 0; const int clock : {30, 0, 0, 5000}) {
+            ffmpeg(fmt::format(
+                "-f lavfi -i color=s=32x32:r=25:d=1.2,geq=16+{}+N:128:128,noise=c1s=90:c2s=90:allf=t -f "
+                "lavfi -i "
+                "\"aevalsrc='0.8*sin(2*PI*440*t)*between(t,0.6,0.7)':d=1.2:s=48000\" -g 10 -output_ts_offset "
+                "{} "
+                "{} part",
+                30 * part++, clock, format));
+            joined += read("part");
+        }
+        write("joined", joined);
+        flinch("render joined -o out.mkv --crf 0 --preset ultrafast");
+        std::vector<int> wanted(120);
+        std::iota(wanted.begin(), wanted.end(), 16);
+        EXPECT_THAT(levels("out.mkv"), Pointwise(DoubleNear(1), wanted));
+        const std::vector<double> times = io::open_clip("out.mkv")->frame_times(io::most_clip_frames);
+        EXPECT_NEAR(times.back(), 4.8, 0.002);
+        EXPECT_THAT(beeps_in("out.mkv"), Pointwise(DoubleNear(0.05), {0.6, 1.8, 3.0, 4.2}));
+
+        flinch("render joined -o part.mkv --crf 0 --preset ultrafast --time 3.4 --duration 1");
+        EXPECT_THAT(levels("part.mkv"), Pointwise(DoubleNear(1), std::span(wanted).subspan(85, 25)));
+        EXPECT_THAT(beeps_in("part.mkv"), Pointwise(DoubleNear(0.05), {0.8}));
+        const auto clip = io::open_clip("joined");
+        for (const double time : {4.0, 1.2, 2.36})
+            EXPECT_NEAR(clip->picture_at(time, rgba8, false).time, time, 1e-3);
+    }
+}
+
+TEST_F(VideoJoins, SegmentsThatShareAClockAreNotCalledDamaged) {
+    ffmpeg(pattern("96x64", 3) +
+           "-f lavfi -i sine=d=3 -c:v libx264 -g 10 -f segment -segment_time 1 part%d.ts");
+    write("in.ts", read("part0.ts") + read("part1.ts") + read("part2.ts"));
+    flinch("render in.ts -o out.mkv --crf 0 --preset ultrafast");
+    EXPECT_TRUE(samples("out.mkv") == samples("in.ts"));
+    const auto sound = [](const std::string& file) {
+        return probe(file, "packet=data_hash", "-show_data_hash crc32 -select_streams a");
+    };
+    ffmpeg("-i in.ts -c copy copy.mkv");
+    EXPECT_EQ(sound("out.mkv"), sound("copy.mkv"));
+}
+
 class VideoEdits : public Clips {
 protected:
     /// Each frame's level is 16 more than its number, and a beep marks each second.
@@ -162,24 +210,13 @@ protected:
             io::VideoOutput output = output_to(name);
             output.crf = 0;
             transcode("in.mp4", output);
-            // Decoded with no regard to timestamps, as the plainest player would.
-            ffmpeg("-i " + name + " -fps_mode passthrough -f rawvideo video.raw -ar 8000 -f s8 sound.raw");
-            const std::string video = read("video.raw");
             std::vector<double> found;
-            for (std::size_t at = 0; at < video.size(); at += 32 * 32 * 3 / 2)
-                found.push_back((video[at] - 16) / 10.0);
+            for (const int level : levels(name)) found.push_back((level - 16) / 10.0);
             EXPECT_EQ(found, frames);
 
-            const std::string sound = read("sound.raw");
-            found.clear();
-            for (std::size_t at = 0; at < sound.size(); at += sound[at] > 40 ? 1600 : 1) {
-                if (sound[at] > 40) found.push_back(static_cast<double>(at) / 8000);
-            }
             constexpr double packet = 0.022;
-            const double start = std::stod(probe(name, "stream=start_time", "-select_streams a"));
-            for (double& time : found) time += start;
-            EXPECT_THAT(found, Pointwise(DoubleNear(1.5 * packet), beeps));
-            EXPECT_NEAR(static_cast<double>(sound.size()) / 8000, length, 2 * packet);
+            EXPECT_THAT(beeps_in(name), Pointwise(DoubleNear(1.5 * packet), beeps));
+            EXPECT_NEAR(static_cast<double>(read("sound.raw").size()) / 8000, length, 2 * packet);
             EXPECT_NEAR(std::stod(frame_times(name)), 0, packet);
         }
     }

@@ -62,6 +62,11 @@ TEST_F(VideoTracks, SoundThatABroadcastDescribesOnlyLateIsKept) {
     EXPECT_NEAR(std::stod(packets("out.mkv", "a")), 11, 0.05);
 }
 
+TEST_F(VideoTracks, SoundWhoseDecoderHoldsItsFramesBackIsKept) {
+    ffmpeg(pattern() + "-f lavfi -i sine=d=0.5 -c:a wavpack in.mkv");  // It is one packet.
+    EXPECT_EQ(kinds_in("in.mkv", "out.mp4", "stream 1 is converted to aac"), "video\naudio\n");
+}
+
 TEST_F(VideoTracks, SubtitlesThatCannotBeDecodedAreLeftOut) {
     write("words.srt", "1\n00:00:00,100 --> 00:00:00,200\nCaf\xE9\n");  // Not UTF-8.
     ffmpeg(pattern() + "-i words.srt -c:s copy in.mkv");
