@@ -5,6 +5,9 @@
 #include <cstdio>
 
 #include <dlfcn.h>
+#include <link.h>
+
+#include "io/bytes.hpp"
 
 namespace flinch::io {
 namespace {
@@ -12,32 +15,37 @@ namespace {
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 bool starts_like_a_picture(const Path& path) {
-    using namespace std::string_view_literals;
     const File file(std::fopen(path.c_str(), "rb"), std::fclose);
     std::string head(2048, '\0');
     if (!file || std::fread(head.data(), 1, head.size(), file.get()) == 0) return false;
-    const auto has_at = [&](std::size_t offset, std::initializer_list<std::string_view> marks) {
-        return std::ranges::any_of(marks,
-                                   [&](auto mark) { return head.compare(offset, mark.size(), mark) == 0; });
-    };
-    // PNG, JPEG, GIF, TIFF and BigTIFF, JPEG XL, EXR, BMP and Radiance.
-    return has_at(0, {"\x89PNG", "\xFF\xD8\xFF", "GIF8", "II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv,
-                      "\xFF\x0A", "\x76\x2F\x31\x01", "BM", "#?"}) ||
-           has_at(4, {"JXL "}) || has_at(8, {"WEBP"}) ||
-           // FFmpeg would read an animated AVIF without its alpha.
-           (has_at(4, {"ftypavis"}) && head.find("auxiliary:alpha") != std::string::npos) ||
-           // HEIF and AVIF stills start as MP4 does, with other brands.
-           has_at(4, {"ftypavif", "ftypavio", "ftyphei", "ftyphev", "ftypmif", "ftypmsf1", "ftypcrx"}) ||
-           (head[0] == 'P' && has_at(1, {"1", "2", "3", "4", "5", "6", "7", "F", "f"}) &&
-            has_at(2, {" ", "\t", "\r", "\n", "#"}));
+    // FFmpeg plays an animated AVIF, but without its alpha.
+    if (slice(head, 4, 8) == "ftypavis") return head.find("auxiliary:alpha") != std::string::npos;
+    return is_picture(path, head) || slice(head, 4, 7) == "ftypcrx";  // Canon's raw files start as MP4 does.
 }
 
-/// Null if it cannot be loaded, and `dlerror` then says why.
-const VideoLibrary* load_video_library() {
-    const Path prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-    void* const module = dlopen((prefix / "lib/flinch/video.so").c_str(), RTLD_LAZY);
-    void* const entry = module != nullptr ? dlsym(module, "flinch_video_library") : nullptr;
-    return entry != nullptr ? reinterpret_cast<const VideoLibrary* (*)()>(entry)() : nullptr;
+/// The program is in bin/ and the plugins are in lib/frei0r-1/, under one prefix.
+Path module_path() {
+    Dl_info symbol{};
+    link_map* owner = nullptr;
+    dladdr1(reinterpret_cast<const void*>(&module_path), &symbol, reinterpret_cast<void**>(&owner), RTLD_DL_LINKMAP);
+    const bool is_program = *owner->l_name == '\0';
+    const Path folder = std::filesystem::canonical(is_program ? "/proc/self/exe" : owner->l_name).parent_path();
+    return folder.parent_path() / (is_program ? "lib/flinch/video.so" : "flinch/video.so");
+}
+
+/// What one of the module's functions gives. Null if it cannot be loaded, and `dlerror` then says why.
+template <class Pointer>
+Pointer ask_module(const char* function) {
+    void* const module = dlopen(module_path().c_str(), RTLD_LAZY);
+    void* const entry = module != nullptr ? dlsym(module, function) : nullptr;
+    return entry != nullptr ? reinterpret_cast<Pointer (*)()>(entry)() : nullptr;
+}
+
+const VideoLibrary* load_video_library() { return ask_module<const VideoLibrary*>("flinch_video_library"); }
+
+auto required(auto* loaded, const Path& path) {
+    if (loaded == nullptr) throw FileError(path, std::string("cannot load video support: ") + dlerror());
+    return loaded;
 }
 
 }  // namespace
@@ -65,16 +73,14 @@ bool is_clip(const Path& path) {
                                    ".mpeg", ".mpg", ".mts",  ".mxf",  ".nut",  ".ogv", ".rm",
                                    ".rmvb", ".ts",  ".vob",  ".wmv"};
     if (container_of(path) || std::ranges::count(only_read, extension) > 0) return true;
-    if (!is_file || extension == ".tga") return false;  // TGA starts with no signature.
+    if (!is_file) return false;
     const VideoLibrary* const library = load_video_library();
     return library != nullptr && library->can_open(path);
 }
 
-const VideoLibrary& video_library(const Path& path) {
-    const VideoLibrary* const library = load_video_library();
-    if (library == nullptr) throw FileError(path, std::string("cannot load video support: ") + dlerror());
-    return *library;
-}
+StillDecoder still_decoder(const Path& path) { return required(ask_module<StillDecoder>("flinch_still_decoder"), path); }
+
+const VideoLibrary& video_library(const Path& path) { return *required(load_video_library(), path); }
 
 std::unique_ptr<Clip> open_clip(const Path& path, bool must_seek) {
     if (std::error_code missing; must_seek && is_fifo(path, missing))

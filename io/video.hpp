@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include <flinch/image.hpp>
+#include <flinch/image_buffer.hpp>
 
 #include "io/metadata.hpp"
 #include "io/picture.hpp"
@@ -143,6 +143,12 @@ public:
 protected:
     ~VideoLibrary() = default;
 };
+
+/// Decodes a picture file in memory with one of FFmpeg's decoders. Empty if that fails. `check_size` may throw.
+using StillDecoder = std::optional<ImageBuffer> (*)(std::string_view bytes, const char* decoder, const std::function<void(Size)>& check_size);
+
+/// Loads the module but, unlike `video_library`, leaves FFmpeg's log alone, which an editor's plugin must.
+StillDecoder still_decoder(const Path& path);
 
 /// Loads the module, which is lib/flinch/video.so beside the program's bin/. `path` is for errors.
 const VideoLibrary& video_library(const Path& path);

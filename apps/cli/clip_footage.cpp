@@ -1,3 +1,6 @@
+// Footage from a clip.
+#include <unistd.h>
+
 #include "apps/cli/footage.hpp"
 
 namespace flinch::cli {
@@ -5,22 +8,18 @@ namespace {
 
 class ClipFootage final : public Footage {
 public:
-    ClipFootage(const RenderOptions& options, const Output& output)
-        : options_(options), clip_(open_clip(options, !wants_one_moment(options, output))) {
+    ClipFootage(const Job& job, const Output& output)
+        : options_(job.options), clip_(open_clip(job, !wants_one_moment(options_, output))) {
         const io::ClipInfo& info = clip_->info();
         for (const std::string& track : info.undecodable)
-            say(options.input + ": " + track + " cannot be decoded, so it is left out");
-        const bool holds_depth =
-            output.format == io::FileFormat::png || output.format == io::FileFormat::tiff;
-        // Numbered pictures are for further work, and one picture is for looking at.
-        keeps_wide_color_ = output.sequence && output.format == io::FileFormat::png;
-        like_ = io::blank_picture(info.size,
-                                  {info.has_alpha ? Channels::rgba : Channels::rgb,
-                                   info.is_deep && holds_depth ? Sample::u16 : Sample::u8},
-                                  keeps_wide_color_ ? info.wide_color : std::nullopt);
+            say(options_.input + ": " + track + " cannot be decoded, so it is left out");
+        format_ = {info.has_alpha ? Channels::rgba : Channels::rgb,
+                   info.is_deep && io::holds_depth(output.format) ? Sample::u16 : Sample::u8};
+        if (output.keeps_wide_color()) model_.color.wide = info.wide_color;
+        model_.tags.complete(info.metadata);
     }
 
-    [[nodiscard]] const io::Picture& like() const override { return like_; }
+    [[nodiscard]] Size size() const override { return clip_->info().size; }
 
     Timeline timeline(std::size_t most) override {
         Timeline timeline{clip_->frame_times(most), clip_->info().fps, false};
@@ -30,22 +29,35 @@ public:
 
     Shot at(double time) override {
         const auto [pixels, own_time, scene_time, is_past_end] =
-            clip_->picture_at(time, like_.format(), keeps_wide_color_);
+            clip_->picture_at(time, format_, model_.color.wide.has_value());
         if ((is_past_end || time < 0) && options_.time == time) throw outside(options_, own_time);
-        return {pixels, options_.fps ? time : scene_time};
+        return {model_.showing(pixels), options_.fps ? time : scene_time};
     }
 
 private:
     const RenderOptions& options_;
     std::unique_ptr<io::Clip> clip_;
-    bool keeps_wide_color_ = false;
-    io::Picture like_;
+    PixelFormat format_;
+    io::Picture model_;  // All of a frame but its pixels.
 };
 
 }  // namespace
 
-std::unique_ptr<Footage> open_clip_footage(const RenderOptions& options, const Output& output) {
-    return std::make_unique<ClipFootage>(options, output);
+std::unique_ptr<Footage> open_clip_footage(const Job& job, const Output& output) {
+    return std::make_unique<ClipFootage>(job, output);
+}
+
+std::unique_ptr<io::Clip> open_clip(const Job& job, bool must_seek) {
+    const RenderOptions& options = job.options;
+    if (options.frames && (options.time || options.duration))
+        throw UsageError("--frames picks a part of the clip, as --time and --duration do; give one or the other");
+    if (options.input == "-" && isatty(STDIN_FILENO) != 0)
+        throw UsageError("-: standard input is a terminal; pipe Y4M to it");
+    job.sources.add(options.input == "-" ? "/dev/stdin" : options.input, "the original clip");
+    auto clip = io::open_clip(options.input, must_seek);
+    if (clip->info().needs_dolby_vision)
+        say(options.input + ": only Dolby Vision can decode its colours, so they will be wrong; export it as HDR10 or HLG");
+    return clip;
 }
 
 }  // namespace flinch::cli

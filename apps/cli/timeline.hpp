@@ -15,6 +15,7 @@ struct Timeline {
     bool is_steady = true;  // Or else `fps` is only the usual rate.
     int first_number = 0;   // In a sequence.
     double sound_end = 0;   // Of a clip whose last frame is among these.
+    int plays = 0;          // Of an animation. 0 is for ever.
 
     static Timeline steady(double start, std::size_t frames, double fps);
 

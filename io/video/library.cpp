@@ -5,7 +5,6 @@
 
 #include "io/video/letterbox.hpp"
 #include "io/video/tags.hpp"
-#include "io/video/tone_mapper.hpp"
 #include "io/video/transcode.hpp"
 #include "io/video/writer.hpp"
 

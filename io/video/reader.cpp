@@ -134,15 +134,7 @@ void Reader::describe() {
     // Records of the other early profiles may be too short to say what they are compatible with.
     info_.needs_dolby_vision = dolby != nullptr && dolby->dv_bl_signal_compatibility_id == 0 &&
                                (dolby->dv_profile == 5 || dolby->dv_profile >= 10);
-
-    const AVColorPrimaries primaries = first_->color_primaries;
-    const AVColorTransferCharacteristic transfer = first_->color_trc;
-    if (primaries == AVCOL_PRI_BT2020 || primaries == AVCOL_PRI_SMPTE432 || transfer == AVCOL_TRC_SMPTE2084 ||
-        transfer == AVCOL_TRC_ARIB_STD_B67) {
-        info_.wide_color = {
-            static_cast<std::uint8_t>(primaries != AVCOL_PRI_UNSPECIFIED ? primaries : AVCOL_PRI_BT2020),
-            static_cast<std::uint8_t>(transfer != AVCOL_TRC_UNSPECIFIED ? transfer : AVCOL_TRC_BT709)};
-    }
+    info_.wide_color = wide_color_of(first_->color_primaries, first_->color_trc);
 }
 
 double Reader::seconds(std::int64_t pts) const {

@@ -9,9 +9,10 @@ extern "C" {
 #include <libavutil/avstring.h>
 }
 
+#include "io/tags/text.hpp"
+#include "io/tags/xmp.hpp"
 #include "io/video/boxes.hpp"
 #include "io/video/containers.hpp"
-#include "io/video/xmp.hpp"
 
 namespace flinch::io::video {
 namespace {
@@ -54,16 +55,6 @@ std::vector<const AVDictionaryEntry*> entries_of(const AVDictionary* tags) {
          (tag = av_dict_get(tags, "", tag, AV_DICT_IGNORE_SUFFIX)) != nullptr;)
         entries.push_back(tag);
     return entries;
-}
-
-/// As Metadata::date. Empty unless it names a day.
-std::string iso_date(const std::string& text) {
-    static const std::regex form(
-        R"((\d{4})[-:/](\d\d)[-:/](\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?(?:\.\d{1,9})? ?(?:(Z)|([-+]\d\d):?(\d\d))?)?)");
-    std::smatch parts;
-    if (!std::regex_match(text, parts, form)) return {};
-    return parts.format("$1-$2-$3T") + (parts[4].matched ? parts.str(4) : "00:00") +
-           (parts[5].matched ? parts.str(5) : ":00") + parts.format(parts[7].matched ? "$7:$8" : "$6");
 }
 
 /// From degrees in ISO 6709, such as "+48.8577+002.2950+035.000/".
@@ -116,30 +107,22 @@ Metadata metadata_of(const AVFormatContext& file, const AVStream& video) {
     const auto first_of = [&](std::initializer_list<const char*> names) -> std::string {
         for (const char* name : names) {
             for (const AVDictionaryEntry* tag : tags) {
-                if (tag->value[0] != '\0' && is_among(name, tag->key)) return tag->value;
+                if (tag->value[0] != '\0' && is_among(name, tag->key)) return field_text(tag->value);
             }
         }
         return {};
     };
-    const Metadata xmp = read_xmp(tag_of(file.metadata, "xmp"));
-    Metadata found{first_of({"artist", "author"}),
-                   first_of({"copyright"}),
-                   first_of({"description"}),
-                   {},
+    Metadata found{first_of({"artist", "author"}), first_of({"copyright"}), first_of({"description"}),
+                   iso_date(first_of({"creationdate", "date_recorded"})),
                    location_of(first_of({"location.iso6709", "location"}))};
-    if (found.author.empty()) found.author = xmp.author;
-    if (found.copyright.empty()) found.copyright = xmp.copyright;
-    if (found.description.empty()) found.description = xmp.description;
+    found.complete({.date = iso_date(first_of({"date"}))});
+    found.complete(Xmp::read(tag_of(file.metadata, "xmp")).summary());
     for (const AVDictionaryEntry* tag : tags) {
-        if (found.description.empty() && is_among("synopsis,comment", tag->key) && is_harmless(*tag))
-            found.description = tag->value;
+        if (is_among("synopsis,comment", tag->key) && is_harmless(*tag))
+            found.complete({.description = field_text(tag->value)});
     }
-    if (!found.location) found.location = xmp.location;
     // The container's own time comes last, since it is often that of the last copy, and has no local zone.
-    for (const std::string& date : {first_of({"creationdate", "date_recorded"}), first_of({"date"}), xmp.date,
-                                    first_of({"creation_time"})}) {
-        if (found.date.empty()) found.date = iso_date(date);
-    }
+    found.complete({.date = iso_date(first_of({"creation_time"}))});
     return found;
 }
 
