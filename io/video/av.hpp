@@ -59,7 +59,7 @@ inline bool is_played(const AVStream& stream) {
 std::span<const std::uint8_t> side_data_of(const AVStream& stream, AVPacketSideDataType kind);
 
 /// Empty if there is no such tag. Case does not count.
-inline std::string_view tag_of(const AVDictionary* tags, const char* key) {
+inline std::string tag_of(const AVDictionary* tags, const char* key) {
     const AVDictionaryEntry* const tag = av_dict_get(tags, key, nullptr, 0);
     return tag != nullptr ? tag->value : "";
 }

@@ -152,7 +152,7 @@ std::optional<double> Reader::stated_end() const {
         return seconds((stream().start_time != AV_NOPTS_VALUE ? stream().start_time : 0) + stream().duration);
     if (!is_matroska(*file_) || file_->duration <= 0) return {};
     std::int64_t end = file_->duration;
-    if (file_->nb_streams > 1 && av_parse_time(&end, tag_of(stream().metadata, "duration").data(), 1) < 0)
+    if (file_->nb_streams > 1 && av_parse_time(&end, tag_of(stream().metadata, "duration").c_str(), 1) < 0)
         return {};
     return static_cast<double>(std::min(end, file_->duration)) / AV_TIME_BASE + seconds(0);
 }

@@ -136,7 +136,7 @@ void add_metadata(const Metadata& metadata, AVDictionary*& tags) {
     if (const std::string date = iso_date(metadata.date); !date.empty()) {
         // The container's own time is UTC. Cameras that know no zone put the local time there.
         const bool has_zone = date.size() > std::string_view("2024-05-17T09:30:00").size();
-        if (date != iso_date(std::string(tag_of(tags, "creation_time")))) add("date", date);
+        if (date != iso_date(tag_of(tags, "creation_time"))) add("date", date);
         add("creation_time", has_zone ? date : date + "Z");
     }
     if (const std::optional<Location>& place = metadata.location) {

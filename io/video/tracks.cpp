@@ -25,9 +25,9 @@ bool is_text(const AVStream& stream) {
 }
 
 bool is_font(const AVStream& stream) {
-    const std::string type(tag_of(stream.metadata, "mimetype"));
+    const std::string type = tag_of(stream.metadata, "mimetype");
     return av_stristr(type.c_str(), "font") != nullptr || av_stristr(type.c_str(), "opentype") != nullptr ||
-           av_match_ext(tag_of(stream.metadata, "filename").data(), "ttf,ttc,otf,otc") != 0;
+           av_match_ext(tag_of(stream.metadata, "filename").c_str(), "ttf,ttc,otf,otc") != 0;
 }
 
 bool is_position(const Packet& cue) {
@@ -44,9 +44,8 @@ const char* privacy_of(const AVStream& stream, const Opening& opening) {
                        : nullptr;
         case AVMEDIA_TYPE_SUBTITLE: {
             const auto positions = std::ranges::count_if(opening.packets, is_position);
-            const bool is_log =
-                tag_of(stream.metadata, "handler_name").find("DJI") != std::string_view::npos ||
-                (positions > 0 && 3 * positions >= std::ssize(opening.packets));
+            const bool is_log = tag_of(stream.metadata, "handler_name").find("DJI") != std::string::npos ||
+                                (positions > 0 && 3 * positions >= std::ssize(opening.packets));
             return is_text(stream) && is_log ? telemetry : nullptr;
         }
         case AVMEDIA_TYPE_ATTACHMENT: return is_font(stream) ? nullptr : telemetry;
@@ -69,6 +68,16 @@ std::string obstacle_to_copying(const AVStream& stream, const EditLists::List& e
     if (sound.ch_layout.nb_channels <= 0 || sound.sample_rate <= 0)
         return "the start of the clip does not describe its sound";
     return !edits.pauses.empty() ? "its edit list has a pause that must become silence" : "";
+}
+
+/// Null if the output has no place for a cover.
+std::unique_ptr<Track> cover_track(const AVStream& stream, const Opening& opening, Writer& writer) {
+    const Container container = writer.output().container;
+    if (container == Container::mkv && !tag_of(stream.metadata, "mimetype").empty())
+        return attached_cover(stream, writer);
+    const bool has_place =
+        container == Container::mp4 && !needs_named_keys(writer.file().metadata, container);
+    return has_place ? copied_track(stream, opening, writer, {}) : nullptr;
 }
 
 /// Whether a copy of a second picture would show frames that its edit list hides.
@@ -178,13 +187,7 @@ Tracks::Carried Tracks::carry(const AVStream& stream, const Opening& opening) {
             return track ? Carried{std::move(track)} : left_out(undecodable);
         }
         case AVMEDIA_TYPE_VIDEO:
-            if (is_cover(stream)) {
-                if (container == Container::mkv && !tag_of(stream.metadata, "mimetype").empty())
-                    return {attached_cover(stream, writer_)};
-                const bool has_place =
-                    container == Container::mp4 && !needs_named_keys(writer_.file().metadata, container);
-                return has_place ? copy() : Carried{};
-            }
+            if (is_cover(stream)) return {cover_track(stream, opening, writer_)};
             if (parameters.codec_id == AV_CODEC_ID_NONE || parameters.width <= 0)
                 return left_out(undecodable);
             if (would_show_hidden(stream, edits, container))

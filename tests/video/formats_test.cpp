@@ -71,16 +71,18 @@ TEST_F(VideoFormats, APictureDoesNotLoadFfmpeg) {
     ffmpeg(outputs);
     write("in.heic", read("in.avif").replace(8, 4, "heic"));
     succeed("cp in.gif gif.mp4");
-    const auto loading = [](const std::string& inputs) {
-        return shell("for input in " + inputs +
-                     "; do LD_DEBUG=files flinch render $input -o out.png 2>&1 | grep -q libavcodec && echo "
-                     "$input; done")
+    const auto logging = [](const std::string& topic, const std::string& word, const std::string& inputs) {
+        return shell(fmt::format("for input in {}; do LD_DEBUG={} flinch render $input -o out.png 2>&1 | "
+                                 "grep -q {} && echo $input; done",
+                                 inputs, topic, word))
             .out;
     };
-    EXPECT_EQ(loading("builtin:disc-map in.{png,jpg,webp,tif,gif,jxl,exr,ppm,pfm,avif,heic} gif.mp4 in.mp4 "
-                      "moving.avif"),
+    EXPECT_EQ(logging("files", "libavcodec",
+                      "builtin:disc-map in.{png,jpg,webp,tif,gif,jxl,exr,pfm,avif,heic} "
+                      "gif.mp4 in.mp4 moving.avif"),
               "in.mp4\nmoving.avif\n");
-    EXPECT_FALSE(io::is_clip("in.bmp") || io::is_clip("in.tga"));
+    // FFmpeg decodes these pictures, but is not asked whether they are clips.
+    EXPECT_EQ(logging("bindings", "flinch_video_library", "in.{ppm,bmp,tga,mp4}"), "in.mp4\n");
 }
 
 TEST_F(VideoFormats, ASceneThatLoopsMakesAStillIntoAnAnimatedWebp) {
