@@ -64,6 +64,7 @@ void render_model(const Job& job) {
     }
     io::Model model = io::read_model(options.input, options.texture);
     if (options.texture) job.sources.add(*options.texture, "the model's texture");
+    for (const io::Path& file : model.files) job.sources.add(file, "a file of the model");
     Surface surface = io::prepare_model(options.input, std::move(model.meshes), SurfaceOptions::suited_to(loaded.unplaced()));
     const Size size = options.size.value_or(Size{800, 800});
     Scene scene = placed_where_hit(loaded, surface, size);
