@@ -76,7 +76,7 @@ Reader::Reader(Path file, Path name) : path_(std::move(file)), name_(std::move(n
 void Reader::rewind() {
     const bool is_first = !file_;
     file_ = open_input(path_, name_, complaints_);
-    read_3gpp_tags(*file_, path_);
+    read_user_data(*file_, path_);
     if (is_first) edits_ = {*file_, path_};
     const AVStream* const found = main_video_stream(*file_);
     if (found == nullptr) {

@@ -1,6 +1,7 @@
 #include "io/video/tags.hpp"
 
 #include <algorithm>
+#include <array>
 #include <regex>
 
 #include <fmt/core.h>
@@ -67,6 +68,34 @@ std::optional<Location> location_of(const std::string& text) {
     return place;
 }
 
+/// In UTF-8, or in UTF-16 after its mark. Empty if it is neither.
+std::string read_text(AVIOContext& in, std::int64_t bytes) {
+    const auto length = static_cast<int>(std::clamp<std::int64_t>(bytes, 0, 65'536));
+    std::string text(2 * length + 1, '\0');
+    if (avio_rb16(&in) == 0xFEFF) {
+        avio_get_str16be(&in, length - 2, text.data(), static_cast<int>(text.size()));
+    } else {
+        avio_skip(&in, -2);
+        avio_get_str(&in, length, text.data(), static_cast<int>(text.size()));
+    }
+    text.resize(text.find('\0'));
+    return field_text(text) == text ? text : "";
+}
+
+/// After a version and flags, which are 0, and a language.
+std::string text_of_3gpp(AVIOContext& in, Box box) {
+    if (avio_rb32(&in) != 0) return {};
+    avio_skip(&in, 2);
+    return read_text(in, box.end - avio_tell(&in));
+}
+
+/// After a length and a language. ExifTool writes UTF-8 under a language that stands for Mac OS Roman.
+std::string quicktime_text(AVIOContext& in, Box box) {
+    const std::int64_t length = avio_rb16(&in);
+    avio_skip(&in, 2);
+    return read_text(in, std::min(length, box.end - avio_tell(&in)));
+}
+
 }  // namespace
 
 void copy_tags(const AVDictionary* from, AVDictionary*& to, bool keeps_all) {
@@ -76,27 +105,28 @@ void copy_tags(const AVDictionary* from, AVDictionary*& to, bool keeps_all) {
     }
 }
 
-void read_3gpp_tags(AVFormatContext& file, const Path& path) {
+void read_user_data(AVFormatContext& file, const Path& path) {
     const Bytes in = is_mp4(file) ? open_bytes(path) : nullptr;
     const std::optional<Box> list = in ? enter(*in, whole_file(*in), {"moov", "udta"}) : std::nullopt;
     if (!list) return;
-    for (const auto& [type, key] :
-         {std::pair{"auth", "author"}, {"cprt", "copyright"}, {"dscp", "description"}, {"titl", "title"}}) {
+    constexpr auto keys =
+        std::to_array<std::pair<std::string_view, std::string_view>>({{"\251ART", "artist"},
+                                                                      {"\251aut", "artist"},
+                                                                      {"\251cpy", "copyright"},
+                                                                      {"\251nam", "title"},
+                                                                      {"auth", "author"},
+                                                                      {"cprt", "copyright"},
+                                                                      {"dscp", "description"},
+                                                                      {"titl", "title"}});
+    for (const auto& [type, key] : keys) {
         const std::optional<Box> box = enter(*in, *list, {type});
-        constexpr int header = 6;  // Bytes: a version and flags, which are 0, and a language.
-        if (!box || box->end - box->start < header + 2 || avio_rb32(in.get()) != 0) continue;
-        const auto length = static_cast<int>(std::min<std::int64_t>(box->end - box->start - header, 65'536));
-        std::string text(2 * length + 1, '\0');
-        avio_skip(in.get(), 2);
-        if (avio_rb16(in.get()) == 0xFEFF) {
-            avio_get_str16be(in.get(), length - 2, text.data(), static_cast<int>(text.size()));
-        } else {
-            avio_skip(in.get(), -2);
-            avio_get_str(in.get(), length, text.data(), static_cast<int>(text.size()));
-        }
+        if (!box || box->end - box->start < 6) continue;
+        const std::string text =
+            type.starts_with('\251') ? quicktime_text(*in, *box) : text_of_3gpp(*in, *box);
+        if (text.empty()) continue;
         // FFmpeg's own reading is there twice, with and without the language.
         av_dict_set(&file.metadata, fmt::format("{}-", key).c_str(), nullptr, AV_DICT_IGNORE_SUFFIX);
-        av_dict_set(&file.metadata, key, text.c_str(), 0);
+        av_dict_set(&file.metadata, std::string(key).c_str(), text.c_str(), 0);
     }
 }
 

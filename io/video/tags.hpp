@@ -9,8 +9,8 @@ namespace flinch::io::video {
 /// Those that describe the old file's bytes never go.
 void copy_tags(const AVDictionary* from, AVDictionary*& to, bool keeps_all);
 
-/// Phones and 3GP files keep their credits in boxes that FFmpeg skips or garbles. This puts them in the tags.
-void read_3gpp_tags(AVFormatContext& file, const Path& path);
+/// MP4, MOV and 3GP may keep their credits in boxes that FFmpeg skips or garbles. This puts them in the tags.
+void read_user_data(AVFormatContext& file, const Path& path);
 
 /// From wherever the container keeps each: the file's tags, its video's, or XMP.
 Metadata metadata_of(const AVFormatContext& file, const AVStream& video);

@@ -95,7 +95,7 @@ TEST_F(VideoMetadata, XmpGivesItsCreditsAndNoMore) {
     EXPECT_THAT(read("out.mkv"), Not(HasSubstr("GPS")));
 }
 
-TEST_F(VideoMetadata, APhonesOlderCreditsAreKept) {
+TEST_F(VideoMetadata, CreditsInOlderBoxesAreKept) {
     ffmpeg(
         pattern("32x32", 0.2) +
         "-c:v mpeg4 -metadata author=Zoë -metadata 'copyright=© Zoë & Co' -metadata 'comment=A pond' in.3gp");
@@ -107,6 +107,14 @@ TEST_F(VideoMetadata, APhonesOlderCreditsAreKept) {
     std::string clip = read("in.3gp");
     write("utf16.3gp", clip.replace(clip.rfind("A pond"), 6, "\xFE\xFF\x6C\x60\0\0"s));
     EXPECT_EQ(metadata_of("utf16.3gp").description, "池");
+
+    // ExifTool gives UTF-8 the language 0, which by the specification is in Mac OS Roman.
+    ffmpeg(pattern("32x32", 0.2) + "-metadata artist=Zoë in.mov");
+    clip = read("in.mov");
+    write("in.mov", clip.replace(clip.rfind("Zoë") - 2, 2, 2, '\0'));
+    EXPECT_EQ(metadata_of("in.mov").author, "Zoë");
+    write("in.mov", clip.replace(clip.rfind("Zoë"), 4, "Zo\x91y"));
+    EXPECT_EQ(metadata_of("in.mov").author, "Zoëy");
 }
 
 TEST_F(VideoMetadata, ACommentGoesUnlessACameraPutItsNumberOrPlaceThere) {
