@@ -5,6 +5,9 @@
 #include <cstring>
 #include <utility>
 
+#include <glm/gtc/type_ptr.hpp>
+#include <glm/matrix.hpp>
+
 extern "C" {
 #include <libavutil/csp.h>
 #include <libavutil/imgutils.h>
@@ -12,6 +15,7 @@ extern "C" {
 #include <libswscale/swscale.h>
 }
 
+#include "io/color/primaries.hpp"
 #include "io/srgb.hpp"
 
 namespace flinch::io::video {
@@ -44,27 +48,22 @@ Size chroma_position(const Shape& shape) {
     return {position.width * (step.width - 1), position.height * (step.height - 1)};
 }
 
-/// An sRGB colour as a frame with these tags stores it. In HDR, white is the 203 nits of ITU-R BT.2408.
+/// An sRGB colour as a frame with these tags stores it. In HDR, white is that of paper.
 Rgb as_stored_in(const AVFrame& frame, Rgb color) {
-    using Matrix = std::array<double, 9>;  // From BT.709's primaries, a row at a time.
-    constexpr Matrix to_bt2020{0.6274, 0.3293, 0.0433, 0.0691, 0.9195, 0.0114, 0.0164, 0.0880, 0.8956};
-    constexpr Matrix to_p3{0.8225, 0.1775, 0, 0.0332, 0.9668, 0, 0.0171, 0.0724, 0.9105};
-    constexpr Matrix unchanged{1, 0, 0, 0, 1, 0, 0, 0, 1};
-    const Matrix& matrix = frame.color_primaries == AVCOL_PRI_BT2020     ? to_bt2020
-                           : frame.color_primaries == AVCOL_PRI_SMPTE432 ? to_p3
-                                                                         : unchanged;
-    Rgb light{};
-    for (std::size_t i = 0; i < matrix.size(); ++i) light[i / 3] += matrix[i] * decode_srgb(color[i % 3]);
-    std::ranges::transform(light, color.begin(), [&](double value) {
-        if (frame.color_trc == AVCOL_TRC_SMPTE2084) {
-            const double power = std::pow(value * 203 / 10'000, 0.1593017578125);
-            return std::pow((0.8359375 + 18.8515625 * power) / (1 + 18.6875 * power), 78.84375);
+    const std::optional<WideColor> wide = wide_color_of(frame.color_primaries, frame.color_trc);
+    if (!wide) return color;
+    // GLM reads a matrix a column at a time, so the colour goes on the left.
+    const glm::dmat3 to_srgb = glm::make_mat3(Primaries::numbered(wide->front()).to_srgb().data());
+    const glm::dvec3 light = glm::dvec3(decode_srgb(color[0]), decode_srgb(color[1]), decode_srgb(color[2])) *
+                             glm::inverse(to_srgb);
+    for (int c = 0; c < 3; ++c) {
+        color[c] = 0;
+        // Every curve rises, so halving the step finds the stored value.
+        for (int bit = 1; bit <= 16; ++bit) {
+            const double higher = color[c] + std::ldexp(1.0, -bit);
+            if (light_of(higher, *wide) <= light[c]) color[c] = higher;
         }
-        if (frame.color_trc != AVCOL_TRC_ARIB_STD_B67) return encode_srgb(value);
-        const double scene = std::pow(value * 203 / 1000, 1 / 1.2);
-        return scene <= 1.0 / 12 ? std::sqrt(3 * scene)
-                                 : 0.17883277 * std::log(12 * scene - 0.28466892) + 0.55991073;
-    });
+    }
     return color;
 }
 

@@ -1,6 +1,7 @@
 #include "io/video/tags.hpp"
 
 #include <algorithm>
+#include <array>
 #include <regex>
 
 #include <fmt/core.h>
@@ -9,7 +10,10 @@ extern "C" {
 #include <libavutil/avstring.h>
 }
 
-#include "io/video/xmp.hpp"
+#include "io/tags/text.hpp"
+#include "io/tags/xmp.hpp"
+#include "io/video/boxes.hpp"
+#include "io/video/containers.hpp"
 
 namespace flinch::io::video {
 namespace {
@@ -39,22 +43,19 @@ bool is_among(const char* names, std::string key) {
     return av_match_name(key.c_str(), names) != 0;
 }
 
+/// Drones and other cameras write their serial number or position in a comment.
+bool is_harmless(const AVDictionaryEntry& tag) {
+    static const std::regex serial(R"(\b(s/?n|serial[ _]?(no\.?|number)?) ?[:=#] ?\w{4})", std::regex::icase);
+    if (!is_among("comment,information", tag.key)) return is_among(harmless, tag.key);
+    return !std::regex_search(tag.value, serial) && !tells_position(tag.value);
+}
+
 std::vector<const AVDictionaryEntry*> entries_of(const AVDictionary* tags) {
     std::vector<const AVDictionaryEntry*> entries;
     for (const AVDictionaryEntry* tag = nullptr;
          (tag = av_dict_get(tags, "", tag, AV_DICT_IGNORE_SUFFIX)) != nullptr;)
         entries.push_back(tag);
     return entries;
-}
-
-/// As Metadata::date. Empty unless it names a day.
-std::string iso_date(const std::string& text) {
-    static const std::regex form(
-        R"((\d{4})[-:/](\d\d)[-:/](\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?(?:\.\d{1,9})? ?(?:(Z)|([-+]\d\d):?(\d\d))?)?)");
-    std::smatch parts;
-    if (!std::regex_match(text, parts, form)) return {};
-    return parts.format("$1-$2-$3T") + (parts[4].matched ? parts.str(4) : "00:00") +
-           (parts[5].matched ? parts.str(5) : ":00") + parts.format(parts[7].matched ? "$7:$8" : "$6");
 }
 
 /// From degrees in ISO 6709, such as "+48.8577+002.2950+035.000/".
@@ -67,12 +68,65 @@ std::optional<Location> location_of(const std::string& text) {
     return place;
 }
 
+/// In UTF-8, or in UTF-16 after its mark. Empty if it is neither.
+std::string read_text(AVIOContext& in, std::int64_t bytes) {
+    const auto length = static_cast<int>(std::clamp<std::int64_t>(bytes, 0, 65'536));
+    std::string text(2 * length + 1, '\0');
+    if (avio_rb16(&in) == 0xFEFF) {
+        avio_get_str16be(&in, length - 2, text.data(), static_cast<int>(text.size()));
+    } else {
+        avio_skip(&in, -2);
+        avio_get_str(&in, length, text.data(), static_cast<int>(text.size()));
+    }
+    text.resize(text.find('\0'));
+    return field_text(text) == text ? text : "";
+}
+
+/// After a version and flags, which are 0, and a language.
+std::string text_of_3gpp(AVIOContext& in, Box box) {
+    if (avio_rb32(&in) != 0) return {};
+    avio_skip(&in, 2);
+    return read_text(in, box.end - avio_tell(&in));
+}
+
+/// After a length and a language. ExifTool writes UTF-8 under a language that stands for Mac OS Roman.
+std::string quicktime_text(AVIOContext& in, Box box) {
+    const std::int64_t length = avio_rb16(&in);
+    avio_skip(&in, 2);
+    return read_text(in, std::min(length, box.end - avio_tell(&in)));
+}
+
 }  // namespace
 
 void copy_tags(const AVDictionary* from, AVDictionary*& to, bool keeps_all) {
     for (const AVDictionaryEntry* tag : entries_of(from)) {
-        if (keeps_all ? !is_among(stale, tag->key) : is_among(harmless, tag->key))
+        if (keeps_all ? !is_among(stale, tag->key) : is_harmless(*tag))
             av_dict_set(&to, tag->key, tag->value, 0);
+    }
+}
+
+void read_user_data(AVFormatContext& file, const Path& path) {
+    const Bytes in = is_mp4(file) ? open_bytes(path) : nullptr;
+    const std::optional<Box> list = in ? enter(*in, whole_file(*in), {"moov", "udta"}) : std::nullopt;
+    if (!list) return;
+    constexpr auto keys =
+        std::to_array<std::pair<std::string_view, std::string_view>>({{"\251ART", "artist"},
+                                                                      {"\251aut", "artist"},
+                                                                      {"\251cpy", "copyright"},
+                                                                      {"\251nam", "title"},
+                                                                      {"auth", "author"},
+                                                                      {"cprt", "copyright"},
+                                                                      {"dscp", "description"},
+                                                                      {"titl", "title"}});
+    for (const auto& [type, key] : keys) {
+        const std::optional<Box> box = enter(*in, *list, {type});
+        if (!box || box->end - box->start < 6) continue;
+        const std::string text =
+            type.starts_with('\251') ? quicktime_text(*in, *box) : text_of_3gpp(*in, *box);
+        if (text.empty()) continue;
+        // FFmpeg's own reading is there twice, with and without the language.
+        av_dict_set(&file.metadata, fmt::format("{}-", key).c_str(), nullptr, AV_DICT_IGNORE_SUFFIX);
+        av_dict_set(&file.metadata, std::string(key).c_str(), text.c_str(), 0);
     }
 }
 
@@ -83,27 +137,22 @@ Metadata metadata_of(const AVFormatContext& file, const AVStream& video) {
     const auto first_of = [&](std::initializer_list<const char*> names) -> std::string {
         for (const char* name : names) {
             for (const AVDictionaryEntry* tag : tags) {
-                if (tag->value[0] != '\0' && is_among(name, tag->key)) return tag->value;
+                if (tag->value[0] != '\0' && is_among(name, tag->key)) return field_text(tag->value);
             }
         }
         return {};
     };
-    const Metadata xmp = read_xmp(tag_of(file.metadata, "xmp"));
-    Metadata found{first_of({"artist", "author"}),
-                   first_of({"copyright"}),
-                   first_of({"description"}),
-                   {},
+    Metadata found{first_of({"artist", "author"}), first_of({"copyright"}), first_of({"description"}),
+                   iso_date(first_of({"creationdate", "date_recorded"})),
                    location_of(first_of({"location.iso6709", "location"}))};
-    if (found.author.empty()) found.author = xmp.author;
-    if (found.copyright.empty()) found.copyright = xmp.copyright;
-    if (found.description.empty()) found.description = xmp.description;
-    if (found.description.empty()) found.description = first_of({"synopsis", "comment"});
-    if (!found.location) found.location = xmp.location;
-    // The container's own time comes last, since it is often that of the last copy, and has no local zone.
-    for (const std::string& date : {first_of({"creationdate", "date_recorded"}), first_of({"date"}), xmp.date,
-                                    first_of({"creation_time"})}) {
-        if (found.date.empty()) found.date = iso_date(date);
+    found.complete({.date = iso_date(first_of({"date"}))});
+    found.complete(Xmp::read(tag_of(file.metadata, "xmp")).summary());
+    for (const AVDictionaryEntry* tag : tags) {
+        if (is_among("synopsis,comment", tag->key) && is_harmless(*tag))
+            found.complete({.description = field_text(tag->value)});
     }
+    // The container's own time comes last, since it is often that of the last copy, and has no local zone.
+    found.complete({.date = iso_date(first_of({"creation_time"}))});
     return found;
 }
 
@@ -117,7 +166,7 @@ void add_metadata(const Metadata& metadata, AVDictionary*& tags) {
     if (const std::string date = iso_date(metadata.date); !date.empty()) {
         // The container's own time is UTC. Cameras that know no zone put the local time there.
         const bool has_zone = date.size() > std::string_view("2024-05-17T09:30:00").size();
-        if (date != iso_date(std::string(tag_of(tags, "creation_time")))) add("date", date);
+        if (date != iso_date(tag_of(tags, "creation_time"))) add("date", date);
         add("creation_time", has_zone ? date : date + "Z");
     }
     if (const std::optional<Location>& place = metadata.location) {
