@@ -137,9 +137,6 @@ public:
     /// Whether its content is in a format that `open` takes.
     [[nodiscard]] virtual bool can_open(const Path& file) const = 0;
 
-    /// FFmpeg's long name for the format of any file, if the content leaves no doubt.
-    [[nodiscard]] virtual std::optional<std::string> format_name(const Path& file) const = 0;
-
 protected:
     ~VideoLibrary() = default;
 };

@@ -214,8 +214,9 @@ Decoded read_first_part(const Source& source, Imf::IStream& stream) {
         const auto& [red, green, blue, white] = chromaticities(header);
         picture.color.primaries = {{red.x, red.y}, {green.x, green.y}, {blue.x, blue.y}, {white.x, white.y}};
     }
-    return {picture, file.parts() + layer.others,
-            display.intersects(data.min) && display.intersects(data.max)};
+    const bool is_all_shown = data.min.x >= display.min.x && data.min.y >= display.min.y &&
+                              data.max.x <= display.max.x && data.max.y <= display.max.y;
+    return {picture, file.parts() + layer.others, is_all_shown};
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ bool ask_color(auto function, const JxlDecoder* decoder, auto... arguments) {
 void read_color(const JxlDecoder* decoder, const JxlBasicInfo& info, Picture& picture) {
     Sample& sample = picture.pixels.format.sample;
     sample = info.bits_per_sample > 8 ? Sample::u16 : Sample::u8;
-    if (JxlColorEncoding encoding{}; ask_color(JxlDecoderGetColorAsEncodedProfile, decoder, &encoding)) {
+    if (JxlColorEncoding encoding; ask_color(JxlDecoderGetColorAsEncodedProfile, decoder, &encoding)) {
         // JPEG XL numbers these as H.273 does, but gives the white point apart, so it has one number for P3.
         const bool is_gray = encoding.color_space == JXL_COLOR_SPACE_GRAY;
         const int primaries = is_gray ? 1 : encoding.primaries == JXL_PRIMARIES_P3 ? 12 : encoding.primaries;
@@ -92,7 +92,7 @@ Decoded decode_jxl(const Source& source) {
         if (JxlDecoderProcessInput(decoder.get()) != event) throw source.damaged("libjxl cannot decode it");
     };
     expect(JXL_DEC_BASIC_INFO);
-    JxlBasicInfo info{};
+    JxlBasicInfo info;
     JxlDecoderGetBasicInfo(decoder.get(), &info);
     source.check_size(info.xsize, info.ysize);
     const unsigned alphas = info.alpha_bits > 0 ? 1 : 0;

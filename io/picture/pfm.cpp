@@ -1,4 +1,5 @@
 // Portable float maps. Their rows run upwards, which only some versions of libvips and FFmpeg know.
+#include <span>
 #include <sstream>
 
 #include "io/bytes.hpp"
@@ -17,8 +18,9 @@ Decoded decode_pfm(const Source& source) {
     source.check_size(size.width, size.height);
 
     const std::string_view rows = slice(source.bytes, header.tellg());
-    const ConstImageView stored{
-        rows.data(), size, {kind == "PF" ? Channels::rgb : Channels::gray, Sample::f32}};
+    const ConstImageView stored{std::as_bytes(std::span(rows)).data(),
+                                size,
+                                {kind == "PF" ? Channels::rgb : Channels::gray, Sample::f32}};
     if (rows.size() / stored.row_bytes() < static_cast<std::size_t>(size.height))
         throw source.damaged("it ends early");
     const VImage upright = image_of({stored}).flipver();

@@ -90,8 +90,10 @@ FileError not_a_picture(const Path& path, std::string_view bytes) {
     }
     g_autofree char* kind = g_content_type_get_description(type);
     const bool is_known = g_content_type_is_unknown(type) == FALSE;
-    return {path, fmt::format("not a picture that Flinch can read{}; {}",
-                              is_known ? fmt::format(" ({})", kind) : "", readable_formats())};
+    const bool may_be_clip = is_known && g_str_has_prefix(type, "image/") == FALSE;
+    return {path, fmt::format("not a picture that Flinch can read{}; {}{}",
+                              is_known ? fmt::format(" ({})", kind) : "", readable_formats(),
+                              may_be_clip ? "; a clip may be MP4, MOV, MKV, WebM and more" : "")};
 }
 
 /// Null if there is none.

@@ -27,7 +27,7 @@ std::string iso_date(const std::string& text) {
         std::tm time{};
         const char* const rest = strptime(text.c_str(), form, &time);
         if (rest == nullptr) continue;
-        const std::string date = fmt::format("{:%Y-%m-%dT%T}", time);
+        std::string date = fmt::format("{:%Y-%m-%dT%T}", time);
         if (strptime(rest + std::strspn(rest, ".0123456789"), "%z", &time) == nullptr) return date;
         const long minutes = std::abs(time.tm_gmtoff) / 60;
         return fmt::format("{}{}{:02}:{:02}", date, time.tm_gmtoff < 0 ? '-' : '+', minutes / 60,

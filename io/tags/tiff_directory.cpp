@@ -79,8 +79,9 @@ TiffField TiffLayout::append(std::string& file, const TiffDirectory& directory) 
     std::string entries = bytes_of(directory.size(), count_bytes(), order_);
     for (const auto& [tag, field] : directory) {
         std::string value = reordered(field.bytes, field.type);
-        entries += bytes_of(tag, 2, order_) + bytes_of(field.type, 2, order_) +
-                   bytes_of(value.size() / size_of(field.type), word_, order_);
+        const std::size_t count = value.size() / std::max<std::size_t>(size_of(field.type), 1);
+        entries +=
+            bytes_of(tag, 2, order_) + bytes_of(field.type, 2, order_) + bytes_of(count, word_, order_);
         if (value.size() > word_) {
             const bool is_there = slice(file, field.offset, value.size()) == value;
             value = bytes_of(is_there ? field.offset : add(value), word_, order_);

@@ -104,7 +104,7 @@ std::string value_of(xmlNode* element) {
 Property property_of(Space space, const std::string& name, const std::string& text,
                      std::string_view list = {}) {
     g_autofree char* escaped = g_markup_escape_text(field_text(text).c_str(), -1);
-    g_autofree char* uri = g_markup_escape_text(space.uri.data(), std::ssize(space.uri));
+    g_autofree char* uri = g_markup_escape_text(std::string(space.uri).c_str(), -1);
     const std::string value = list.empty()
                                   ? escaped
                                   : fmt::format("<rdf:{0}><rdf:li{1}>{2}</rdf:li></rdf:{0}>", list,

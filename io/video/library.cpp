@@ -135,11 +135,6 @@ public:
         const AVInputFormat* const format = format_by_content(file);
         return format != nullptr && is_readable(*format);
     }
-
-    [[nodiscard]] std::optional<std::string> format_name(const Path& file) const override {
-        const AVInputFormat* const format = format_by_content(file);
-        return format != nullptr ? std::optional(name_of(*format)) : std::nullopt;
-    }
 };
 
 }  // namespace
