@@ -46,7 +46,7 @@ struct VideoOutput {
     std::function<void(const std::string&)> on_loss{};  // Told of what the output cannot keep.
     std::function<void(double)> on_progress{};          // From 0 to 1. Never called for a pipe's frames.
     bool keeps_metadata = false;  // Or else a clip's location, serial numbers and covers are left out.
-    std::optional<std::array<double, 3>> background{};  // Under alpha that must go: sRGB, 0 to 1. Or black.
+    std::optional<std::array<double, 3>> background{};  // To lay alpha over: sRGB, from 0 to 1.
 };
 
 /// The frames that start in it.

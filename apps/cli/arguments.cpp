@@ -20,8 +20,8 @@ public:
 
     bool accept(std::string_view piece) {
         skip_spaces();
-        if (rest_.size() < piece.size() || g_ascii_strncasecmp(rest_.data(), piece.data(), piece.size()) != 0)
-            return false;
+        const auto lower = [](char letter) { return g_ascii_tolower(letter); };
+        if (!std::ranges::equal(rest_.substr(0, piece.size()), piece, {}, lower)) return false;
         rest_.remove_prefix(piece.size());
         return true;
     }

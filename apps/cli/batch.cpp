@@ -75,14 +75,16 @@ RenderOptions options_for(const Item& item, RenderOptions options) {
 
 class Batch {
 public:
-    Batch(const RenderOptions& options, std::vector<Item> items)
+    Batch(const RenderOptions& options, const std::vector<Item>& items)
         : options_(options),
-          items_(std::move(items)),
+
           scene_(options.scene, sources_),
           moment_(options.time) {
+        // A model's files must be among the sources before any picture is written.
+        std::ranges::remove_copy_if(items, std::back_inserter(items_), &Item::is_picture);
+        std::ranges::copy_if(items, std::back_inserter(items_), &Item::is_picture);
         for (const Item& item : items_) sources_.add(item.input, "an input of the batch");
         for (const Item& item : items_) sources_.protect_from(item.output);
-        std::ranges::stable_partition(items_, [](const Item& item) { return !item.is_picture; });
     }
 
     /// Gives the number that failed.

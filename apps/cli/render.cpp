@@ -56,6 +56,16 @@ void render_picture(const Job& job, const Output& output) {
     });
 }
 
+/// A mesh follows the rules of a still.
+Output output_of(const RenderOptions& options) {
+    const bool is_model = io::is_model(options.input);
+    if (is_model && io::can_write_model(options.output)) return {};
+    if (std::optional<Output> output = output_named(options.output)) return std::move(*output);
+    throw UsageError(
+        fmt::format("{}: the extension picks the format; expected {}{}, .mp4, .mov, .mkv, .webm or .y4m",
+                    options.output, is_model ? ".glb, .obj, .stl, " : "", io::picture_extensions));
+}
+
 bool names_folder(const std::string& output) {
     std::error_code missing;
     // A folder that has a picture's name is more likely in the way than meant.
@@ -65,22 +75,15 @@ bool names_folder(const std::string& output) {
 }  // namespace
 
 void check_job(const RenderOptions& options) {
-    const bool is_model = io::is_model(options.input);
-    const std::optional<Output> output =
-        is_model && io::can_write_model(options.output) ? Output{} : output_named(options.output);
-    if (!output) {
-        throw UsageError(
-            fmt::format("{}: the extension picks the format; expected {}{}, .mp4, .mov, .mkv, .webm or .y4m",
-                        options.output, is_model ? ".glb, .obj, .stl, " : "", io::picture_extensions));
-    }
-    if (!is_model && (options.texture || options.map || options.size))
+    const Output output = output_of(options);
+    if (!io::is_model(options.input) && (options.texture || options.map || options.size))
         throw UsageError(options.input + ": --texture, --map and --size are for models");
-    check_output(options, *output);
+    check_output(options, output);
 }
 
 void run(const Job& job) {
     if (io::is_model(job.options.input)) return render_model(job);
-    const Output output = output_named(job.options.output).value();
+    const Output output = output_of(job.options);
     if (output.container && io::is_clip(job.options.input)) return render_clip(job, *output.container);
     render_picture(job, output);
 }

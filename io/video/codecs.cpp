@@ -101,7 +101,9 @@ auto cost(AVPixelFormat format, AVPixelFormat wanted) {
 
 AVPixelFormat best_format(const AVCodec& encoder, const VideoOutput& output, AVPixelFormat source) {
     const AVPixelFormat wanted = wanted_format(source, encoder, output);
-    const std::vector<AVPixelFormat> formats = formats_of(encoder, output.container);
+    std::vector<AVPixelFormat> formats = formats_of(encoder, output.container);
+    if (output.background)
+        std::erase_if(formats, [](AVPixelFormat format) { return layout_of(format).has_alpha; });
     if (formats.empty()) return wanted;
     return std::ranges::min(formats, {}, [&](AVPixelFormat format) { return cost(format, wanted); });
 }
@@ -254,9 +256,8 @@ Encoding choose_encoding(const VideoOutput& output, const Source& source) {
                                    output.container == Container::y4m ? "Y4M" : avcodec_get_name(encoder->id),
                                    what));
     };
-    if (was.has_alpha && !layout.has_alpha)
-        lose(fmt::format("holds no alpha, so the picture is laid over {}",
-                         output.background ? "the background" : "black"));
+    if (was.has_alpha && !layout.has_alpha && !output.background)
+        lose("holds no alpha, so the picture is laid over black");
     if (!was.is_rgb && was.bits > layout.bits)
         lose(fmt::format("holds {} of the {} bits", layout.bits, was.bits));
     if (const std::string kinds = dynamic_hdr_of(source); !kinds.empty())

@@ -1,4 +1,6 @@
 // Several inputs into one folder.
+#include <fmt/core.h>
+
 #include "demo/workloads.hpp"
 #include "tests/cli/program.hpp"
 
@@ -27,7 +29,7 @@ TEST_F(Batch, EachOutputIsWhatItsOwnCommandGives) {
         flinch("render a.png b.jpg c.tif ./a.png -o new/out" + effects);
         EXPECT_EQ(files_in("new/out"), "a.png b.jpg c.tif\n");
         for (const std::string name : {"a.png", "b.jpg", "c.tif"}) {
-            flinch("render " + name + " -o alone-" + name + effects);
+            flinch(fmt::format("render {0} -o alone-{0} {1}", name, effects));
             EXPECT_TRUE(read("new/out/" + name) == read("alone-" + name)) << name;
         }
     }

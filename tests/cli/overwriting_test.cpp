@@ -1,5 +1,5 @@
 // Outputs that land on files which exist.
-#include <sys/stat.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include "demo/workloads.hpp"
@@ -64,7 +64,7 @@ TEST_F(Overwriting, AFileThatHoldsMoreThanWasReadIsSafe) {
                   .status,
               0);
     for (const std::string name : {"moving.png", "pages.tif", "motion.jpg"})
-        expect_refused("render --wave 9,9 " + name + " -o " + name, "some of its 2 pictures");
+        expect_refused(fmt::format("render --wave 9,9 {0} -o {0}", name), "some of its 2 pictures");
     expect_refused("render moving.avif -o moving.avif", "");
 }
 

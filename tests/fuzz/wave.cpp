@@ -7,7 +7,7 @@ namespace {
 
 void draw_wave(std::string_view text) {
     const cli::EffectArgument argument = cli::parse_wave(text);
-    const Shockwave wave{.center = argument.place.value(), .start = argument.start.value_or(0)};
+    const Shockwave wave{.center = argument.place.value_or(Point{}), .start = argument.start.value_or(0)};
     Scene scene;
     scene.add(wave).value();
     if (scene.seek(wave.start + 0.3)) expect_draws(scene, {19, 9}, {Channels::gray, Sample::f32});

@@ -55,10 +55,7 @@ TEST_F(VideoFormats, WhatCannotBeReadIsNamedAndNotCalledDamaged) {
     write("words.mp4", "These words are no clip.");
     expect_failure("flinch render words.mp4 -o out.mp4", 1, "not a clip that Flinch can read; expected MP4");
 
-    const io::VideoLibrary& library = io::video_library("in.mov");
-    EXPECT_EQ(library.format_name("song.voc"), "Creative Voice");
-    EXPECT_EQ(library.format_name("still.dpx"), "DPX");
-    EXPECT_EQ(library.format_name("words.mp4"), std::nullopt);
+    expect_failure("flinch render song.voc -o out.mp4", 1, "a clip may be MP4");
     EXPECT_FALSE(io::is_clip("still.dpx"));
 }
 

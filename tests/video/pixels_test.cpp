@@ -280,6 +280,8 @@ TEST_F(VideoPixels, AlphaIsLaidOverTheBackgroundThatWasChosen) {
     ffmpeg("-f lavfi -i color=red@0.5:s=64x48:d=0.08,format=rgba -c:v png in.mov");
     transcode("in.mov", over_blue());
     EXPECT_THAT(color_of("out.mp4"), is_near({127, 51, 77}));
+    flinch("render in.mov -o could-hold-alpha.mkv --background 006699");
+    EXPECT_THAT(color_of("could-hold-alpha.mkv"), is_near({127, 51, 77}));
 
     // In BT.2020 and PQ or HLG, the same colour has other values.
     const std::array times{0.0, 0.04};
