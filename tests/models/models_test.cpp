@@ -28,7 +28,7 @@ TEST_F(Models, TheDisplacedMeshIsWrittenInTheModelsOwnUnits) {
     }
     flinch("render square.obj -o same.obj");
     EXPECT_EQ(io::read_model("same.obj").meshes[0].uvs, io::read_model("square.obj").meshes[0].uvs);
-    expect_failure("flinch render square.obj -o square.obj", 1, "writing over the model");
+    expect_failure("flinch render square.obj -o square.obj", 1, "would lose the model");
 }
 
 TEST_F(Models, AMapIsReadWhereTheTextureIsInEveryFormat) {
