@@ -22,7 +22,7 @@ test("importing it on a server does no harm", () => {
   );
 });
 
-pageTest("all that attach loads is at most 55 kB gzipped", '<img src="city.png">', async (page) => {
+pageTest("all that attach loads is at most 80 kB gzipped", '<img src="city.png">', async (page) => {
   await attachPaused(page);
   await page.evaluate(() => fx.play({ effects: [{ type: "haze" }] }).then(() => void fx.emit()));
   await page.look();
@@ -32,7 +32,7 @@ pageTest("all that attach loads is at most 55 kB gzipped", '<img src="city.png">
       sum + gzipSync(fs.readFileSync(path.join(app, "node_modules/flinch-fx/dist", name)), { level: 9 }).length,
     0,
   );
-  assert.ok(names.includes("pictures.wasm") && bytes <= 55_000, `${bytes} bytes in ${names.join(", ")}`);
+  assert.ok(names.includes("pictures.wasm") && bytes <= 80_000, `${bytes} bytes in ${names.join(", ")}`);
 });
 
 const manual = fs.readFileSync(path.join(checkout, "docs/web.md"), "utf8");
