@@ -49,9 +49,9 @@ target_link_libraries(gl_tests PRIVATE flinch_headless)
 add_test(NAME gl_baseline COMMAND gl_tests --gtest_filter=-*compute*)
 set_tests_properties(gl_baseline PROPERTIES ENVIRONMENT "MESA_GLES_VERSION_OVERRIDE=3.0;MESA_GL_VERSION_OVERRIDE=3.3")
 
-flinch_add_suite(capi capi/capi_test.cpp capi/from_c.c)
+flinch_add_suite(capi capi/capi_test.cpp capi/from_c.c capi/keys_test.cpp)
 set_source_files_properties(capi/from_c.c PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-target_link_libraries(capi_tests PRIVATE flinch_headless)
+target_link_libraries(capi_tests PRIVATE flinch_headless nlohmann_json::nlohmann_json)
 
 add_library(flinch_test_program STATIC cli/program.cpp)
 target_link_libraries(flinch_test_program PUBLIC flinch_test_support flinch_io PkgConfig::vips)

@@ -7,8 +7,8 @@
 namespace flinch::frei0r {
 
 std::size_t Control::choice_in(const Value& value) const {
-    const auto found = std::ranges::find(choices, value.text.empty() ? initial.text : value.text);
-    if (found != choices.end()) return static_cast<std::size_t>(found - choices.begin());
+    if (auto index = find_choice(name, value.text.empty() ? initial.text : value.text, choices))
+        return *index;
     std::string message = name + ": got \"" + value.text + "\", expected one of";
     for (const std::string_view each : choices) message.append(" ").append(each);
     throw std::runtime_error(message);

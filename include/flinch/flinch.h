@@ -84,7 +84,8 @@ flinch_effect* flinch_effect_new_preset(const char* name);
 void flinch_effect_free(flinch_effect* effect);
 
 /* For example ("width", 54), ("tint", {2, 1, 0.5}, 3), ("profile", "classic"), ("width", "5%").
- * A dot reaches a key inside another: ("strength.from", 0). */
+ * A dot reaches a key inside another, and leaves the keys beside it as they are: ("strength.from", 0).
+ * Choices, types and presets may be in any letter case. */
 flinch_status flinch_effect_set_number(flinch_effect* effect, const char* name, double value);
 flinch_status flinch_effect_set_numbers(flinch_effect* effect, const char* name, const double* values,
                                         size_t count);

@@ -115,6 +115,11 @@ std::span<const std::string_view> names_of(Edge);
 std::span<const std::string_view> names_of(Filter);
 std::span<const std::string_view> names_of(Profile::Shape);
 
+/// The position of `name` among `names`, in any letter case. Otherwise an error that suggests a close name or
+/// lists them all, in which `kind` is a noun such as "choice".
+[[nodiscard]] Result<std::size_t> find_choice(std::string_view kind, std::string_view name,
+                                              std::span<const std::string_view> names);
+
 /// One effect of each type, at its defaults.
 std::array<Effect, std::variant_size_v<Effect>> default_effects();
 
@@ -122,7 +127,9 @@ std::string_view type_name(const Effect& effect);
 
 /// Checks each parameter against its range. A scene does this to all that it is given.
 [[nodiscard]] Status validate(const Effect& effect);
-[[nodiscard]] Status validate(const Effect& effect, std::string_view only_parameter);
 [[nodiscard]] Status validate(const Settings& settings);
+
+/// Checks one parameter of the effect's own schema, with all that nests in it. Any other name is an error.
+[[nodiscard]] Status validate(const Effect& effect, std::string_view only_parameter);
 
 }  // namespace flinch

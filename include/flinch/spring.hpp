@@ -19,6 +19,11 @@ struct Spring {
     /// rings on and on, and one near -1 creeps.
     [[nodiscard]] static Spring timed(double duration, double bounce);
 
+    [[nodiscard]] double bounce() const;
+
+    /// The same stiffness, and so the same duration, with the damping that gives this bounce.
+    [[nodiscard]] Spring with_bounce(double bounce) const;
+
     [[nodiscard]] SpringState after(SpringState from, double seconds) const;
 
     /// Seconds after which it stays within `tolerance` of 0. Infinite with no damping.

@@ -4,28 +4,33 @@
 #include <array>
 #include <cstdlib>
 #include <functional>
-#include <numeric>
 
 #include <flinch/limits.hpp>
 
 namespace flinch {
 namespace {
 
-/// Levenshtein distance, ignoring case.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
+bool is_same_letter(char a, char b) {
     const auto lower = [](char letter) {
         return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
     };
-    std::vector<std::size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : a) {
-        std::size_t diagonal = row[0]++;
-        for (std::size_t i = 1; i <= b.size(); ++i) {
-            const std::size_t swapped = diagonal + (lower(letter) == lower(b[i - 1]) ? 0 : 1);
-            diagonal = std::exchange(row[i], std::min({swapped, row[i] + 1, row[i - 1] + 1}));
-        }
-    }
-    return row.back();
+    return lower(a) == lower(b);
+}
+
+/// Whether `a` becomes `b` in at most that many edits, ignoring case. An edit inserts, deletes or replaces a
+/// letter, or swaps two neighbours.
+bool is_within_edits(std::string_view a, std::string_view b, int edits) {
+    const auto shared = static_cast<std::size_t>(
+        std::mismatch(a.begin(), a.end(), b.begin(), b.end(), is_same_letter).first - a.begin());
+    a.remove_prefix(shared);
+    b.remove_prefix(shared);
+    if (a.empty() || b.empty() || edits == 0) return a.size() + b.size() <= static_cast<std::size_t>(edits);
+    const auto skipping = [&](std::size_t of_a, std::size_t of_b) {
+        return is_within_edits(a.substr(of_a), b.substr(of_b), edits - 1);
+    };
+    const bool is_swap =
+        a.size() > 1 && b.size() > 1 && is_same_letter(a[0], b[1]) && is_same_letter(a[1], b[0]);
+    return skipping(1, 0) || skipping(0, 1) || skipping(1, 1) || (is_swap && skipping(2, 2));
 }
 
 }  // namespace
@@ -62,15 +67,31 @@ std::string list_choices(std::span<const std::string_view> names) {
     return text;
 }
 
+bool equal_ignoring_case(std::string_view a, std::string_view b) {
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(), is_same_letter);
+}
+
 Error unknown_name(std::string_view kind, std::string_view name, std::span<const std::string_view> known) {
     name = name.substr(0, 64);
-    const auto nearest = std::min_element(known.begin(), known.end(), [&](auto a, auto b) {
-        return edit_distance(name, a) < edit_distance(name, b);
-    });
-    return error(ErrorCode::unknown_name,
-                 edit_distance(name, *nearest) > 2 ? R"(unknown {} "{}"; did you mean "{}"? Expected {})"
-                                                   : R"(unknown {} "{}"; did you mean "{}"?)",
-                 {kind, name, *nearest, list_choices(known)});
+    // Two edits turn a short word into an unrelated one.
+    const int most_edits = name.size() < 6 ? 1 : 2;
+    for (int edits = 0; edits <= most_edits; ++edits) {
+        for (const std::string_view each : known) {
+            if (is_within_edits(name, each, edits))
+                return error(ErrorCode::unknown_name, R"(unknown {} "{}"; did you mean "{}"?)",
+                             {kind, name, each});
+        }
+    }
+    return error(ErrorCode::unknown_name, R"(unknown {} "{}"; expected {})",
+                 {kind, name, list_choices(known)});
+}
+
+Result<std::size_t> find_choice(std::string_view kind, std::string_view name,
+                                std::span<const std::string_view> names) {
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (equal_ignoring_case(name, names[i])) return i;
+    }
+    return unknown_name(kind, name, names);
 }
 
 Error stale_handle() {

@@ -51,7 +51,11 @@ std::string to_text(Size size);
 /// "a, b or c".
 std::string list_choices(std::span<const std::string_view> names);
 
-/// An error that suggests the nearest of `known`. `kind` is a noun, such as "key".
+/// Of ASCII letters, whatever the locale.
+bool equal_ignoring_case(std::string_view a, std::string_view b);
+
+/// An error that suggests the nearest of `known` if that is close, and else lists them. `kind` is a noun,
+/// such as "key".
 Error unknown_name(std::string_view kind, std::string_view name, std::span<const std::string_view> known);
 
 Error stale_handle();

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <functional>
 
 #include "capi/bridge.hpp"
@@ -65,9 +64,10 @@ flinch_status flinch_distortion_changed_rectangles(flinch_distortion* distortion
 flinch_status flinch_distortion_write_map(flinch_distortion* distortion, const flinch_image* target,
                                           const char* encoding, double amplitude) {
     return guard([&] {
+        // An unknown name is past the last encoding, and is refused like any other that cannot be written.
         const auto names = names_of(Encoding{});
-        const auto index =
-            std::find(names.begin(), names.end(), require(encoding, "encoding")) - names.begin();
+        auto found = find_choice("encoding", require(encoding, "encoding"), names);
+        const std::size_t index = found ? *found : names.size();
         return distortion_of(distortion)
             .write_map(image_of(target, "target"), static_cast<Encoding>(index), amplitude);
     });

@@ -1,6 +1,7 @@
 #include "json/reader.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <flinch/limits.hpp>
 
@@ -21,16 +22,21 @@ Error expected(std::string_view wanted, Value got) {
     return error(ErrorCode::bad_value, "got {}, expected {}", {text, wanted});
 }
 
-/// The position of `name` among `names`.
-Result<std::size_t> choose(std::string_view kind, std::string_view name, Names names) {
-    const auto found = std::find(names.begin(), names.end(), name);
-    if (found == names.end()) return unknown_name(kind, name, names);
-    return static_cast<std::size_t>(found - names.begin());
+using flinch::find_choice;
+
+Result<std::size_t> find_choice(std::string_view kind, Value value, Names names) {
+    if (value.kind() != Value::text) return expected(list_choices(names), value);
+    return find_choice(kind, value.as_text(), names);
 }
 
-Result<std::size_t> choose(std::string_view kind, Value value, Names names) {
-    if (value.kind() != Value::text) return expected(list_choices(names), value);
-    return choose(kind, value.as_text(), names);
+/// The spring with a new duration, a new bounce or both. One that is not given stays as it is, unless the
+/// spring is still the default: then it is the default of this form.
+Spring retimed(const Spring& spring, std::optional<double> duration, std::optional<double> bounce) {
+    if (spring == Spring{}) return Spring::timed(duration.value_or(0.5), bounce.value_or(0.3));
+    // Rounding recovers a bounce that was typed, so that the order of the two keys changes no bit.
+    const double kept_bounce = std::round(spring.bounce() * 1e12) / 1e12;
+    const Spring sized = duration ? Spring::timed(*duration, 0) : spring;
+    return sized.with_bounce(bounce.value_or(kept_bounce));
 }
 
 /// Turns JSON into each kind of parameter. Ranges are the scene's to check.
@@ -103,22 +109,25 @@ private:
         constexpr std::string_view form =
             R"({"stiffness": 300, "damping": 10} or {"duration": 0.5, "bounce": 0.3})";
         if (value.kind() != Value::object) return expected(form, value);
-        std::array numbers{Spring{}.stiffness, Spring{}.damping, 0.5, 0.3};
-        std::array<bool, 2> has_kind{};
+        std::array<std::optional<double>, names.size()> given;
         for (std::size_t i = 0; i < value.size(); ++i) {
-            auto index = choose("key", value.key(i), names);
-            if (!index) return index.error();
-            if (auto status = read(value[i], numbers[*index]); !status)
-                return status.error().within(names[*index]);
-            has_kind[*index / 2] = true;
+            const std::string key = value.key(i);
+            const auto index =
+                static_cast<std::size_t>(std::find(names.begin(), names.end(), key) - names.begin());
+            if (index == names.size()) return unknown_name("key", key, names);
+            if (auto status = read(value[i], given[index].emplace()); !status)
+                return status.error().within(key);
         }
-        if (has_kind[0] && has_kind[1]) return expected(form, value);
-        if (auto status =
-                check_numbers({{"duration", numbers[2], {0.001, 1000}}, {"bounce", numbers[3], {-0.999, 1}}});
-            !status)
-            return status;
-        spring = has_kind[1] ? Spring::timed(numbers[2], numbers[3]) : Spring{numbers[0], numbers[1]};
-        return {};
+        const auto [stiffness, damping, duration, bounce] = given;
+        if (!duration && !bounce) {
+            spring = {stiffness.value_or(spring.stiffness), damping.value_or(spring.damping)};
+            return {};
+        }
+        if (stiffness || damping) return expected(form, value);
+        const Status status = check_numbers(
+            {{"duration", duration.value_or(1), {0.001, 1000}}, {"bounce", bounce.value_or(0), {-0.999, 1}}});
+        if (status) spring = retimed(spring, duration, bounce);
+        return status;
     }
 
     static Status read(Value value, Key& key) {
@@ -183,7 +192,7 @@ private:
     template <class Enum>
         requires std::is_enum_v<Enum>
     static Status read(Value value, Enum& choice) {
-        auto index = choose("choice", value, names_of(choice));
+        auto index = find_choice("choice", value, names_of(choice));
         if (!index) return index.error();
         choice = static_cast<Enum>(*index);
         return {};
@@ -250,13 +259,13 @@ Result<Effect> default_effect(auto name) {
     auto effects = default_effects();
     std::array<std::string_view, std::variant_size_v<Effect>> names;
     std::transform(effects.begin(), effects.end(), names.begin(), type_name);
-    auto index = choose("effect", name, names);
+    auto index = find_choice("effect", name, names);
     if (!index) return index.error().within("type");
     return std::move(effects[*index]);
 }
 
 Result<Effect> preset_effect(auto name) {
-    auto index = choose("preset", name, preset_names());
+    auto index = find_choice("preset", name, preset_names());
     if (!index) return index.error().within("preset");
     return make_preset(*index);
 }

@@ -26,7 +26,16 @@ struct Roots {
 
 Spring Spring::timed(double duration, double bounce) {
     const double frequency = 2 * std::numbers::pi / duration;
-    return {frequency * frequency, 2 * frequency * (bounce >= 0 ? 1 - bounce : 1 / (1 + bounce))};
+    return Spring{frequency * frequency}.with_bounce(bounce);
+}
+
+double Spring::bounce() const {
+    const double damping_ratio = damping / (2 * std::sqrt(stiffness));
+    return damping_ratio <= 1 ? 1 - damping_ratio : 1 / damping_ratio - 1;
+}
+
+Spring Spring::with_bounce(double bounce) const {
+    return {stiffness, 2 * std::sqrt(stiffness) * (bounce >= 0 ? 1 - bounce : 1 / (1 + bounce))};
 }
 
 SpringState Spring::after(SpringState from, double seconds) const {

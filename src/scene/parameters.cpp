@@ -93,7 +93,7 @@ Status check(const std::vector<AnyKey>& keys, Range range) {
     return {};
 }
 
-Status check_members(ConstRecord record, std::string_view only = {});
+Status check_members(ConstRecord record);
 
 Status check(const Described auto& nested, Range) { return check_members(nested); }
 
@@ -102,12 +102,15 @@ Status check(const std::optional<T>& value, Range range) {
     return value ? check(*value, range) : Status{};
 }
 
-Status check_members(ConstRecord record, std::string_view only) {
+Status check_member(ConstRecord record, const Parameter& parameter) {
+    Status status = record.visit(parameter, [&](const auto& value) { return check(value, parameter.range); });
+    if (!status) return status.error().within(parameter.name);
+    return status;
+}
+
+Status check_members(ConstRecord record) {
     for (const Parameter& parameter : record.schema().parameters) {
-        if (!only.empty() && parameter.name != only) continue;
-        const Status status =
-            record.visit(parameter, [&](const auto& value) { return check(value, parameter.range); });
-        if (!status) return status.error().within(parameter.name);
+        if (auto status = check_member(record, parameter); !status) return status;
     }
     return {};
 }
@@ -130,10 +133,16 @@ std::array<Effect, std::variant_size_v<Effect>> default_effects() {
 
 std::string_view type_name(const Effect& effect) { return ConstRecord(effect).schema().name; }
 
-Status validate(const Effect& effect) { return validate(effect, {}); }
+Status validate(const Effect& effect) { return check_members(effect); }
 
 Status validate(const Effect& effect, std::string_view only_parameter) {
-    return check_members(effect, only_parameter);
+    const ConstRecord record(effect);
+    for (const Parameter& parameter : record.schema().parameters) {
+        if (parameter.name == only_parameter) return check_member(record, parameter);
+    }
+    std::vector<std::string_view> names;
+    for (const Parameter& parameter : record.schema().parameters) names.push_back(parameter.name);
+    return unknown_name("key", only_parameter, names);
 }
 
 Status validate(const Settings& settings) { return check_members(settings); }

@@ -85,6 +85,20 @@ TEST_F(CApi, SetsLightMasksAndKeysInsideOthers) {
     EXPECT_EQ(flinch_scene_to_json(scene), to_json(expected.scene));
 }
 
+TEST_F(CApi, TakesChoicesInAnyLetterCase) {
+    const Owned<flinch_effect> ripple(flinch_effect_new("Ripple"), flinch_effect_free);
+    const Owned<flinch_effect> preset(flinch_effect_new_preset("SwiftUI"), flinch_effect_free);
+    EXPECT_NE(preset, nullptr);
+    EXPECT_EQ(flinch_effect_set_text(ripple.get(), "fade", "LINEAR"), FLINCH_OK);
+    EXPECT_THAT(flinch_effect_to_json(ripple.get()), HasSubstr(R"("fade": "linear")"));
+
+    const Owned<flinch_distortion> distortion(flinch_distortion_new(), flinch_distortion_free);
+    ImageBuffer map(frame, rgb8);
+    const flinch_image image = describe(map, FLINCH_RGB);
+    flinch_distortion_update(distortion.get(), scene, frame.width, frame.height, nullptr);
+    EXPECT_EQ(flinch_distortion_write_map(distortion.get(), &image, "Offset", 8), FLINCH_OK);
+}
+
 TEST_F(CApi, FollowsPointsAndWritesMaps) {
     const Owned<flinch_distortion> distortion(flinch_distortion_new(), flinch_distortion_free);
     flinch_scene_seek(scene, 0.25);

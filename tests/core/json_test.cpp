@@ -165,12 +165,34 @@ TEST(Json, SuggestsTheNearestName) {
     EXPECT_EQ(wave_error(R"("amplitdue": 3)"),
               R"(effects[0].amplitdue: unknown key "amplitdue"; did you mean "amplitude"?)");
     EXPECT_THAT(wave_error(R"("centre": [1, 2])"), HasSubstr(R"(did you mean "center"?)"));
-    EXPECT_THAT(wave_error(R"("fade": "Linear")"),
-                HasSubstr(R"(effects[0].fade: unknown choice "Linear"; did you mean "linear"?)"));
+    EXPECT_THAT(wave_error(R"("fade": "Linaer")"),
+                HasSubstr(R"(effects[0].fade: unknown choice "Linaer"; did you mean "linear"?)"));
     EXPECT_THAT(error_of(R"({"effect": []})"), HasSubstr(R"(did you mean "effects"?)"));
     EXPECT_THAT(error_of(R"({"effects": [{"type": "shock wave"}]})"),
                 HasSubstr(R"(did you mean "shockwave"?)"));
     EXPECT_THAT(error_of(R"({"edge": "repeat"})"), HasSubstr("clamp, mirror, wrap or transparent"));
+}
+
+TEST(Json, ListsTheNamesWhenNoneIsClose) {
+    EXPECT_EQ(
+        error_of(R"({"motion_blur": 1})"),
+        R"(motion_blur: unknown key "motion_blur"; expected version, effects, size, filter, edge, light, )"
+        "dispersion, intensity, loop or mask");
+    for (const char* key : {"x", "age", "mass_", "radius", "frequency", ""})
+        EXPECT_THAT(wave_error('"' + std::string(key) + "\": 1"),
+                    HasSubstr("; expected type, preset, center"));
+    EXPECT_THAT(wave_error(R"("Width": 1)"), HasSubstr(R"(did you mean "width"?)"));
+}
+
+TEST(Json, TakesChoicesInAnyLetterCase) {
+    constexpr std::string_view mixed = R"({"edge": "MIRROR", "filter": "Smooth", "effects": [
+        {"type": "ShockWave", "preset": "Blast", "profile": "Sine", "fade": "Linear", "mask": {"channel": "Red"}},
+        {"type": "MAP", "image": "a.png", "encoding": "Normal_DirectX", "y_channel": "Alpha"},
+        {"type": "Springy", "direction": "Stretch"}]})";
+    std::string lower(mixed);
+    for (char& letter : lower) letter = static_cast<char>(std::tolower(letter));
+    EXPECT_EQ(to_json(scene_from_json(mixed, any_image).value()),
+              to_json(scene_from_json(lower, any_image).value()));
 }
 
 TEST(Json, NamesThePlaceAndCauseOfABadValue) {

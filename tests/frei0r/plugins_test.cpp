@@ -101,7 +101,7 @@ TEST_F(Plugins, SlidersStartAtTheEffectsDefaultsAndSpanItsUsualRange) {
     plugin.set("start", 0.1);
     plugin.set("tint_red", 0.5);
     plugin.set("profile", "classic");
-    plugin.set("edge", "wrap");
+    plugin.set("edge", "Wrap");
     const Shockwave wave{
         .center = {percent(25), percent(50)}, .start = 1, .profile = Profile::classic, .tint = {.red = 1.5}};
     EXPECT_TRUE(shows(plugin, 1.5, scene_of({wave}, 0, Edge::wrap), 1.5));

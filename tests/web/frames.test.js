@@ -86,6 +86,25 @@ pageTest("a handle changes and removes its effect, and keeps its age", cityImg, 
   assertAlike(await page.look("img"), city);
 });
 
+pageTest("a handle's change keeps the keys beside it, at any depth", cityImg, async (page) => {
+  const lens = { type: "bulge", center: [160, 90], radius: 80, amount: 0.9 };
+  const shows = async (keys) =>
+    assertAlike(await page.look("img"), rendered("city.png", { effects: [{ ...lens, ...keys }] }, 0.2), 2);
+  await attachPaused(page);
+  await page.evaluate((given) => {
+    window.handle = fx.emit({ ...given, strength: 0.8 });
+    handle.update({ strength: { from: 0 } });
+    handle.update({ type: "bulge", strength: { spring: { stiffness: 40 } } });
+    handle.update({ strength: { spring: { damping: 1 } } });
+    fx.advance(0.2);
+  }, lens);
+  await shows({ strength: { value: 0.8, from: 0, spring: { stiffness: 40, damping: 1 } } });
+  await page.evaluate(() => handle.update({ strength: undefined }));
+  await shows({});
+  await page.evaluate(() => handle.update({ type: "Twist", amount: undefined }));
+  await shows({ type: "twist", amount: undefined });
+});
+
 pageTest("an emitted wave adds to a looping scene, in its own pixels, and does not loop", cityImg, async (page) => {
   const lens = { type: "bulge", center: [500, 200], radius: 100 };
   await attachPaused(page);

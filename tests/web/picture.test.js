@@ -50,7 +50,7 @@ pageTest("a picture is focusable, labelled and works from the keys", picture('st
 
 pageTest(
   "effect is a type, a preset or JSON, and trigger can be the pointer's way",
-  picture('effect="sonar" trigger="hover"'),
+  picture('effect="Sonar" trigger="Hover"'),
   { expectsConsole: /did you mean/ },
   async (page) => {
     const set = (effect) =>
@@ -68,7 +68,7 @@ pageTest(
       3,
     );
 
-    await set({ type: "bulge", radius: 50 });
+    await set({ type: "BULGE", radius: 50 });
     await page.mouse.move(60, 60);
     await page.mouse.move(200, 120);
     assertAlike(

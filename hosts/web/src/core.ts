@@ -20,6 +20,8 @@ export interface Exports {
   configure(timeline: Pointer, changes: Node): void;
   emit(timeline: Pointer, effect: Node, width: number, height: number): number;
   replace(timeline: Pointer, id: number, effect: Node): void;
+  update(timeline: Pointer, id: number, changes: Node): void;
+  remove_effect(timeline: Pointer, id: number): void;
   clear(timeline: Pointer): void;
   create_image(data: Node, width: number, height: number, channels: number, sample: number): Pointer;
   destroy_image(image: Pointer): void;

@@ -5,7 +5,7 @@ import type { ImageSource, Pair } from "./values.js";
 
 /** An effect that was emitted. Once that has finished, these do nothing. */
 export interface Handle {
-  /** Changes some keys, and keeps its age unless `start` is one of them. */
+  /** Changes some keys, at any depth, and keeps its age unless `start` is one of them. */
   update(changes: Partial<Effect>): void;
   remove(): void;
 }
@@ -26,18 +26,26 @@ export abstract class Timeline<Api extends Exports = Exports> {
   /** Adds an effect, whose `start` counts from now. It is a shock wave unless it has a `type` or a `preset`. */
   emit(effect: Effect = {}): Handle {
     const { api } = this.core;
-    let id = this.#edit((timeline) => api.emit(timeline, [effect], ...this.extent()));
-    let current: object = { ...effect };
-    const replace = (next: object): void => {
-      if (this.#pointer && id) this.#edit((timeline) => api.replace(timeline, id, [next]));
-      current = next;
-    };
+    const id = this.#edit((timeline) => api.emit(timeline, [effect], ...this.extent()));
+    let given: Record<string, unknown> = { ...effect };
     return {
-      update: (changes) => replace({ ...current, start: undefined, ...changes }),
+      update: (changes) => {
+        if (!this.#pointer) return;
+        const next: typeof given = { ...given, start: undefined, ...changes };
+        // Another type or preset, or a key that is taken back, needs the defaults again.
+        const needsDefaults =
+          next.type !== given.type ||
+          next.preset !== given.preset ||
+          Object.keys(changes).some((key) => next[key] === undefined && given[key] !== undefined);
+        this.#edit((timeline) =>
+          needsDefaults
+            ? api.replace(timeline, id, [next])
+            : api.update(timeline, id, [{ ...changes, type: undefined, preset: undefined }]),
+        );
+        given = next;
+      },
       remove: () => {
-        // This is never live, even in a loop, and retires with the next frame. A true removal adds 400 bytes.
-        replace({ type: "bulge", start: 0, strength: { value: 0, from: 0 } });
-        id = 0;
+        if (this.#pointer) this.#edit((timeline) => api.remove_effect(timeline, id));
       },
     };
   }

@@ -47,7 +47,7 @@ export class Renderer extends Timeline<FullExports> {
       throw new FlinchError("bad_image", "source.texture: expected a WebGLTexture");
     try {
       if (gl.isContextLost()) return;
-      const isTopDown = (given?: Origin): boolean => given === "top-left";
+      const isTopDown = (given?: Origin): boolean => given?.toLowerCase() === "top-left";
       api.draw_as_guest(
         timeline,
         ...this.extent(),

@@ -32,6 +32,12 @@ FLINCH_EXPORT void replace(Timeline* timeline, double id, Node effect) {
     succeeds(timeline->replace(id_of(id), Value(effect)));
 }
 
+FLINCH_EXPORT void update(Timeline* timeline, double id, Node changes) {
+    succeeds(timeline->update(id_of(id), Value(changes)));
+}
+
+FLINCH_EXPORT void remove_effect(Timeline* timeline, double id) { timeline->remove(id_of(id)); }
+
 FLINCH_EXPORT void clear(Timeline* timeline) { timeline->clear(); }
 
 /// `data` is a typed array of just that many packed pixels.

@@ -38,13 +38,19 @@ Result<EffectId> Timeline::emit(json::Value effect, Vec2 extent) {
 Status Timeline::replace(EffectId id, json::Value effect) {
     auto read = json::read_loose_effect(effect, held_image);
     if (!read) return read.error();
-    for (Scene& scene : scenes_) {
-        const Effect* const old = scene.find(id);
-        if (old == nullptr) continue;
-        set_start(*read, effect.find("start") ? start_of(*read) + scene.time() : start_of(*old));
-        return scene.replace(id, std::move(*read));
-    }
-    return {};
+    return store(id, std::move(*read), effect);
+}
+
+Status Timeline::update(EffectId id, json::Value changes) {
+    const Scene* const scene = scene_with(id);
+    if (scene == nullptr) return {};
+    Effect effect = *scene->find(id);
+    if (auto status = json::read_changes(effect, changes, held_image); !status) return status;
+    return store(id, std::move(effect), changes);
+}
+
+void Timeline::remove(EffectId id) {
+    if (Scene* const scene = scene_with(id)) scene->remove(id);
 }
 
 void Timeline::clear() {
@@ -52,9 +58,10 @@ void Timeline::clear() {
 }
 
 Status Timeline::advance(double seconds) {
-    // The played scene keeps what has finished, so it only seeks. An empty one tells if the step is allowed.
-    if (auto status = Scene().advance(seconds); !status) return status;
-    if (auto status = played().seek(played().time() + seconds); !status) return status;
+    // The played scene keeps what has finished, so it only seeks.
+    if (clock_.time() != played().time()) clock_.seek(played().time());
+    if (auto status = clock_.advance(seconds); !status) return status;
+    played().seek(clock_.time());
     for (Scene& scene : std::span(scenes_).subspan(1)) scene.advance(seconds);
     scenes_.erase(std::remove_if(scenes_.begin() + 1, scenes_.end(),
                                  [](const Scene& scene) { return scene.effects().empty(); }),
@@ -84,6 +91,19 @@ Scene& Timeline::scene_to_emit_in(Vec2 extent) {
         scenes_.emplace_back();
     fit(scenes_.back(), extent);
     return scenes_.back();
+}
+
+Scene* Timeline::scene_with(EffectId id) {
+    const auto found = std::find_if(scenes_.begin(), scenes_.end(),
+                                    [&](const Scene& scene) { return scene.find(id) != nullptr; });
+    return found != scenes_.end() ? &*found : nullptr;
+}
+
+Status Timeline::store(EffectId id, Effect effect, json::Value given) {
+    Scene* const scene = scene_with(id);
+    if (scene == nullptr) return {};
+    set_start(effect, given.find("start") ? start_of(effect) + scene->time() : start_of(*scene->find(id)));
+    return scene->replace(id, std::move(effect));
 }
 
 void Timeline::fit(Scene& scene, Vec2 extent) {

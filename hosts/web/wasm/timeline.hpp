@@ -22,8 +22,10 @@ public:
     Status play(json::Value scene);
     Status change_settings(json::Value changes);
     Result<EffectId> emit(json::Value effect, Vec2 extent);
-    Status replace(EffectId id, json::Value effect);  // With no "start", it keeps its age.
+    Status replace(EffectId id, json::Value effect);
+    Status update(EffectId id, json::Value changes);  // Keys that it lacks, at any depth, keep their values.
 
+    void remove(EffectId id);
     void clear();
 
     virtual Status advance(double seconds);
@@ -41,7 +43,14 @@ private:
     /// Gives it the played scene's intensity, and this size if it has none yet.
     void fit(Scene& scene, Vec2 extent);
 
+    /// Null once the effect has retired.
+    Scene* scene_with(EffectId id);
+
+    /// Puts `effect` in place of the one with that id, whose age it keeps unless `given` has a "start".
+    Status store(EffectId id, Effect effect, json::Value given);
+
     std::vector<Scene> scenes_;
+    Scene clock_;  // Empty. It checks and sums the played scene's steps.
 };
 
 /// A module is made anew for each context, so one renderer serves it.

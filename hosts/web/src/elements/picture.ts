@@ -22,7 +22,13 @@ const trail = { strength: 0.4, spacing: 0.08 };
 
 async function effectFrom(text: string): Promise<Effect> {
   if (text.startsWith("{")) return (await import("../scene-files.js")).parseJson(text, "effect: ") as Effect;
-  return (Object.hasOwn(presetTypes, text) ? { preset: text } : { type: text }) as Effect;
+  return (Object.hasOwn(presetTypes, text.toLowerCase()) ? { preset: text } : { type: text }) as Effect;
+}
+
+/** Of an effect that the core has accepted, whose names may be in any letter case. */
+function typeOf({ type, preset }: Effect): keyof typeof effectTraits {
+  if (type) return type.toLowerCase() as typeof type;
+  return preset ? presetTypes[preset.toLowerCase() as typeof preset] : "shockwave";
 }
 
 /** A picture that ripples where it is clicked. A child `<img>`, `<video>` or `<canvas>` may take the place of `src`. */
@@ -101,7 +107,7 @@ export class FlinchPicture extends FlinchElement<Attachment> {
   }
 
   async #takeEffect(fx: Attachment, signal: AbortSignal): Promise<void> {
-    if (!/^(click|hover)$/.test(this.trigger ?? "click"))
+    if (!/^(click|hover)$/i.test(this.trigger ?? "click"))
       throw new FlinchError("unknown_name", `trigger: got "${this.trigger ?? ""}", expected click or hover`);
 
     this.#steady?.remove();
@@ -113,7 +119,7 @@ export class FlinchPicture extends FlinchElement<Attachment> {
     signal.throwIfAborted();
     // This checks it. One with no centre, such as haze, stays on.
     this.#steady = fx.emit(effect);
-    const { hasCenter, ends } = effectTraits[effect.type ?? (effect.preset ? presetTypes[effect.preset] : "shockwave")];
+    const { hasCenter, ends } = effectTraits[typeOf(effect)];
     if (!hasCenter) return;
     this.#steady.remove();
     this.#effect = effect;
@@ -160,7 +166,7 @@ export class FlinchPicture extends FlinchElement<Attachment> {
   }
 
   #hover(center: Pair<number>): void {
-    if (this.trigger !== "hover" || !this.fx) return;
+    if (this.trigger?.toLowerCase() !== "hover" || !this.fx) return;
     if (this.#isEndless) {
       this.#lens?.update({ center });
       this.#lens ??= this.#emit({ center, strength: { value: 1, from: 0, spring: { duration: 0.3, bounce: 0.2 } } });

@@ -7,8 +7,8 @@ import { nudges, Shape, type Makings, type Mesh } from "./shape.js";
 
 const style = `
   :host { display: inline-block; position: relative; width: 300px; max-width: 100%; aspect-ratio: 1; -webkit-tap-highlight-color: transparent }
-  :host([touch-action="none"]) { touch-action: none }
-  :host([touch-action="pan-y"]) { touch-action: pan-y pinch-zoom }
+  :host([touch-action="none" i]) { touch-action: none }
+  :host([touch-action="pan-y" i]) { touch-action: pan-y pinch-zoom }
   canvas, img { position: absolute; inset: 0; width: 100%; height: 100%; object-fit: contain; user-select: none; -webkit-user-select: none }
 `;
 
@@ -62,7 +62,7 @@ export class FlinchSpringy extends FlinchElement<Shape> {
     };
     // This follows pointerdown, by when it is known whether the finger is on the shape.
     const claim = (event: TouchEvent): void => {
-      if (this.#held !== undefined && this.getAttribute("touch-action") !== "pan-y" && event.cancelable)
+      if (this.#held !== undefined && this.getAttribute("touch-action")?.toLowerCase() !== "pan-y" && event.cancelable)
         event.preventDefault();
     };
     canvas.addEventListener("touchstart", claim, { passive: false });
@@ -129,7 +129,7 @@ export class FlinchSpringy extends FlinchElement<Shape> {
       this.#readTexture(this.texture),
       this.#readMap(this.map ?? (isDefault ? "builtin:disc-map" : null)),
     ]);
-    return { meshes: own ?? model ?? this.shape ?? "springy", texture, map, scene: this.scene };
+    return { meshes: own ?? model ?? this.shape?.toLowerCase() ?? "springy", texture, map, scene: this.scene };
   }
 
   /** Where there is no shape to show, the element's children show, or else its texture. */
