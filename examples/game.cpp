@@ -63,9 +63,9 @@ void play(SDL_Window* window) {
             // A click hits what is seen under it, however the picture is bent.
             const flinch::Vec2 mouse{static_cast<double>(event.button.x),
                                      static_cast<double>(event.button.y)};
-            const flinch::View view{.pan = {camera, 0}};          // Flinch
-            distortion.update(scene, {width, height}, view);      // Flinch
-            explode(view.to_world(distortion.source_of(mouse)));  // Flinch
+            const flinch::View view{.pan = {camera, 0}};      // Flinch
+            distortion.update(scene, {width, height}, view);  // Flinch
+            explode(distortion.screen_to_world(mouse));       // Flinch
         }
         const Uint64 now = SDL_GetTicks64();
         const double seconds = static_cast<double>(now - last) / 1000;

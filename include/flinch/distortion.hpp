@@ -9,7 +9,7 @@
 namespace flinch {
 
 /// The offsets of one frame, for a host to ask about, whichever renderer draws it. Points are in the frame's
-/// pixels. It serves one call at a time.
+/// pixels, but for those of the world. It serves one call at a time.
 class Distortion {
 public:
     /// Until the first update, nothing moves.
@@ -21,10 +21,17 @@ public:
     /// Takes the scene as it is now. Later changes to the scene do not show here.
     Status update(const Scene& scene, Size frame, const View& view = {});
 
-    /// The point of the picture that shows at `shown`, as for a click. It may be outside the frame.
+    /// The point of the world that shows at a point of the frame, as for a click. It undoes the effects, the
+    /// scene's `size` and the view, so an effect with this `center` is on what was seen there.
+    [[nodiscard]] Vec2 screen_to_world(Vec2 screen);
+
+    /// Where in the frame a point of the world shows, as for a label. In a fold, as `shown_at`.
+    [[nodiscard]] Vec2 world_to_screen(Vec2 world);
+
+    /// The point of the unbent picture that shows at `shown`. It may be outside the frame.
     [[nodiscard]] Vec2 source_of(Vec2 shown);
 
-    /// Where a point of the picture shows, as for a sprite. A fold shows it more than once, and this is then
+    /// Where a point of the unbent picture shows. A fold shows it more than once, and this is then
     /// the nearest place. A fold thinner than about a tenth of that distance may be missed.
     [[nodiscard]] Vec2 shown_at(Vec2 source);
 

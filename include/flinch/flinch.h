@@ -70,7 +70,7 @@ typedef struct flinch_view {
 
 flinch_view flinch_view_default(void);
 
-/* Each converts `point` in place. */
+/* Each converts `point` in place. If the scene has a "size", the frame is one of that size. */
 flinch_status flinch_view_to_frame(const flinch_view* view, double point[2]);
 flinch_status flinch_view_to_world(const flinch_view* view, double point[2]);
 
@@ -213,7 +213,12 @@ void flinch_distortion_free(flinch_distortion* distortion);
 flinch_status flinch_distortion_update(flinch_distortion* distortion, const flinch_scene* scene, int width,
                                        int height, const flinch_view* view);
 
-/* Each converts `point` in place: to the point of the picture that shows there, and to where it shows. */
+/* Each converts `point` in place, through the effects, the scene's "size" and the view: from the frame to the
+ * point of the world that shows there, as for a click, and back, as for a label. */
+flinch_status flinch_distortion_screen_to_world(flinch_distortion* distortion, double point[2]);
+flinch_status flinch_distortion_world_to_screen(flinch_distortion* distortion, double point[2]);
+
+/* The same through the effects alone: to the point of the picture that shows there, and to where it shows. */
 flinch_status flinch_distortion_source_of(flinch_distortion* distortion, double point[2]);
 flinch_status flinch_distortion_shown_at(flinch_distortion* distortion, double point[2]);
 

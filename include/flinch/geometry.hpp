@@ -89,6 +89,7 @@ struct Point {
 
 /// A game's camera. Effects live in the world, which the default view shows pixel for pixel.
 /// If the scene has a `size`, the frame here is one of that size, whatever is really drawn.
+/// Distortion::screen_to_world takes the pixels that are.
 struct View {
     Vec2 pan{};           // The world point that appears at `anchor`.
     double zoom = 1;      // Frame pixels per world pixel, 1e-6 to 1e6.

@@ -35,6 +35,14 @@ flinch_status flinch_distortion_update(flinch_distortion* distortion, const flin
         [&] { return distortion_of(distortion).update(scene_of(scene), {width, height}, view_of(view)); });
 }
 
+flinch_status flinch_distortion_screen_to_world(flinch_distortion* distortion, double* point) {
+    return convert(distortion, point, &Distortion::screen_to_world);
+}
+
+flinch_status flinch_distortion_world_to_screen(flinch_distortion* distortion, double* point) {
+    return convert(distortion, point, &Distortion::world_to_screen);
+}
+
 flinch_status flinch_distortion_source_of(flinch_distortion* distortion, double* point) {
     return convert(distortion, point, &Distortion::source_of);
 }

@@ -52,6 +52,8 @@ public:
     cpu::Strip strip;
     Scene scene;  // The field borrows from it.
     Field field{};
+    View view{};
+    Vec2 axis_scale{1, 1};  // Frame pixels for each of the scene's.
     cpu::PointFinder points{field, strip};
 
     bool is_measured = false;
@@ -124,9 +126,20 @@ Status Distortion::update(const Scene& scene, Size frame, const View& view) {
     impl_->field.reset(frame, {});  // So that nothing dangles if the copy runs out of memory.
     impl_->is_measured = false;
     impl_->scene = scene;
+    impl_->view = view;
+    const Vec2 pixels{static_cast<double>(frame.width), static_cast<double>(frame.height)};
+    impl_->axis_scale = pixels / scene.settings().size.value_or(pixels);
     evaluate(impl_->scene, frame, view, impl_->field);
     impl_->field.filter = Filter::bilinear;  // Which leaves no trace in the offsets.
     return {};
+}
+
+Vec2 Distortion::screen_to_world(Vec2 screen) {
+    return impl_->view.to_world(source_of(screen) / impl_->axis_scale);
+}
+
+Vec2 Distortion::world_to_screen(Vec2 world) {
+    return shown_at(impl_->view.to_frame(world) * impl_->axis_scale);
 }
 
 Vec2 Distortion::source_of(Vec2 shown) {

@@ -112,6 +112,11 @@ TEST_F(CApi, FollowsPointsAndWritesMaps) {
     EXPECT_GT(std::abs(point[0] - 31), 0.1);
     EXPECT_EQ(flinch_distortion_shown_at(distortion.get(), point.data()), FLINCH_OK);
     EXPECT_NEAR(point[0], 31, 0.01);
+    point = {31, 22};
+    EXPECT_EQ(flinch_distortion_screen_to_world(distortion.get(), point.data()), FLINCH_OK);
+    EXPECT_EQ((Vec2{point[0], point[1]}), wanted.screen_to_world({31, 22}));
+    EXPECT_EQ(flinch_distortion_world_to_screen(distortion.get(), point.data()), FLINCH_OK);
+    EXPECT_NEAR(point[0], 31, 0.01);
 
     double largest = 0;
     const flinch_rectangle* changed = nullptr;

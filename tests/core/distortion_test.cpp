@@ -14,6 +14,29 @@ bool holds(const Rectangle& area, int x, int y) {
     return x >= area.x && y >= area.y && x < area.x + area.size.width && y < area.y + area.size.height;
 }
 
+TEST(Distortion, AClickFindsTheWorldPointThatShowsThere) {
+    constexpr Size frame{300, 120};
+    const View view{.pan = {700, -40}, .zoom = 1.5, .rotation = 0.4, .anchor = {90, 60}};
+    Distortion distortion;
+    EXPECT_EQ(distortion.screen_to_world({3, 4}), (Vec2{3, 4}));
+    for (const std::optional<Vec2> size : {std::optional<Vec2>(), {{600, 240}}, {{200, 400}}}) {
+        Case test{scene_of({Twist{.center = view.pan, .radius = percent(200), .angle = 30}}, 0), view};
+        test.scene.set_settings({.size = size}).value();
+        distortion.update(test.scene, frame, view).value();
+        const Vec2 click{170, 50};
+        const Vec2 world = distortion.screen_to_world(click);
+        EXPECT_LT(distance(distortion.world_to_screen(world), click), 0.01);
+
+        // A lens that doubles all near it reads halfway to its centre, which must be what showed at the
+        // click.
+        const Vec2 seen = click + reference_field(test, frame, click).offset;
+        ASSERT_GT(distance(seen, click), 5);
+        test.scene.clear();
+        test.scene.add(Bulge{.center = world, .radius = 1e6}).value();
+        EXPECT_LT(distance(reference_field(test, frame, {}).offset * 2, seen), 0.05);
+    }
+}
+
 TEST(Distortion, KnowsWhatTheRenderersDraw) {
     Distortion distortion;
     for (unsigned seed = 0; seed < 40; ++seed) {

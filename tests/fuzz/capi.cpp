@@ -307,11 +307,13 @@ private:
         std::array point{in_.number(20), in_.number(9)};
         const flinch_rectangle* rectangles = nullptr;
         std::size_t count = 0;
-        switch (in_.below(5)) {
+        switch (in_.below(7)) {
             case 0: return check(flinch_distortion_source_of(distortion, point.data()));
             case 1: return check(flinch_distortion_shown_at(distortion, point.data()));
             case 2: return check(flinch_distortion_largest_offset(distortion, point.data()));
             case 3: return check(flinch_distortion_changed_rectangles(distortion, &rectangles, &count));
+            case 4: return check(flinch_distortion_screen_to_world(distortion, point.data()));
+            case 5: return check(flinch_distortion_world_to_screen(distortion, point.data()));
             default:
                 const Image map = image(frame);
                 return check(flinch_distortion_write_map(distortion, &map.image,
