@@ -1,9 +1,11 @@
 // Time and memory at ten times the input.
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <cstring>
 #include <fstream>
 #include <memory>
+#include <random>
 
 #include <fmt/core.h>
 #include <malloc.h>
@@ -31,7 +33,7 @@ struct Task {
     Job (*prepare)(int count);
 };
 
-std::size_t bytes_of(const Scene& scene) { return scene.effects().size_bytes(); }
+std::size_t bytes_of(const Scene& scene) { return scene.effects().size() * sizeof(Scene::Entry); }
 
 Job draw(const Scene& scene, const FrameKind& kind) {
     const auto frames = std::make_shared<Frames>(kind);
@@ -61,12 +63,47 @@ Job advance(int count) {
             }};
 }
 
-Job remove_oldest_first(int count) {
+/// Over one second, with a host's question between steps.
+Job emit_and_advance(int count, double duration) {
+    return {0, [count, duration] {
+                Scene scene;
+                for (int i = 0; i < count; ++i) {
+                    scene.emit(Shockwave{.duration = duration}).value();
+                    scene.advance(1.0 / count).value();
+                    static_cast<void>(scene.is_idle());
+                }
+            }};
+}
+
+/// `arrange` is given the ids from the oldest on.
+Job remove_all(int count, auto arrange) {
     const auto scene = std::make_shared<Scene>(storm_of(count));
     std::vector<EffectId> ids;
     for (const Scene::Entry& entry : scene->effects()) ids.push_back(entry.id);
+    arrange(ids);
     return {bytes_of(*scene), [scene, ids] {
                 for (const EffectId id : ids) scene->remove(id).value();
+            }};
+}
+
+Job remove_oldest_first(int count) {
+    return remove_all(count, [](auto&) {});
+}
+
+Job remove_at_random(int count) {
+    return remove_all(count, [&](auto& ids) { std::shuffle(ids.begin(), ids.end(), std::mt19937(count)); });
+}
+
+/// The waves are all yet to come, so that no live one answers `is_idle` early.
+Job edit_at_random(int count) {
+    const auto scene = std::make_shared<Scene>();
+    for (int i = 1; i <= count; ++i) scene->add(Shockwave{.start = 1.0 * i}).value();
+    return {bytes_of(*scene), [scene, count] {
+                for (std::mt19937 random(count); !scene->effects().empty() && scene->is_idle();) {
+                    const EffectId id = scene->effects()[random() % scene->effects().size()].id;
+                    scene->replace(id, *scene->find(id)).value();
+                    scene->remove(id).value();
+                }
             }};
 }
 
@@ -86,7 +123,7 @@ Job prepare_mesh(int triangles) {
     return {std::size_t{28} * triangles, [meshes] { Surface::prepare(std::move(*meshes)).value(); }};
 }
 
-constexpr std::array<Task, 9> tasks{{
+constexpr std::array<Task, 13> tasks{{
     {"pixels, first frame of storm", 3'317'760,
      [](int count) { return draw(storm_of(1000), {frame_of(count)}); }},
     {"the same, in place", 3'317'760,
@@ -95,6 +132,10 @@ constexpr std::array<Task, 9> tasks{{
     {"waves, `emit`", 10'000, emit},
     {"waves, 60 of `advance`", 10'000, advance},
     {"waves, `remove` from the oldest", 1'000, remove_oldest_first},
+    {"waves, `remove` in random order", 10'000, remove_at_random},
+    {"the same, picked from `effects()`, with `find`, `replace` and `is_idle`", 10'000, edit_at_random},
+    {"waves, `emit` and `advance` in turn", 10'000, [](int count) { return emit_and_advance(count, 1e3); }},
+    {"the same, with a quarter live", 10'000, [](int count) { return emit_and_advance(count, 0.25); }},
     {"waves, `scene_from_json`", 5'000, read_json},
     {"waves, `to_json`", 5'000, write_json},
     {"triangles, `Surface::prepare`", 500'000, prepare_mesh},

@@ -56,6 +56,7 @@ add_library(flinch_objects OBJECT
   motion/gestures.cpp
   motion/spring.cpp
   motion/velocity_tracker.cpp
+  scene/effect_store.cpp
   scene/parameters.cpp
   scene/poster_time.cpp
   scene/scene.cpp

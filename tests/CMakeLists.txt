@@ -31,8 +31,8 @@ function(flinch_add_suite name)
 endfunction()
 
 flinch_add_suite(core
-  core/distortion_test.cpp core/effects_test.cpp core/extremes_test.cpp core/json_test.cpp core/picture_test.cpp
-  core/scene_test.cpp core/water_test.cpp)
+  core/distortion_test.cpp core/effect_list_test.cpp core/effects_test.cpp core/extremes_test.cpp core/json_test.cpp
+  core/picture_test.cpp core/scene_test.cpp core/timing_test.cpp core/water_test.cpp)
 
 flinch_add_suite(cpu cpu/agreement_test.cpp cpu/borders_test.cpp cpu/faults_test.cpp cpu/host_test.cpp cpu/yuv_test.cpp)
 target_link_libraries(cpu_tests PRIVATE hwy::hwy)

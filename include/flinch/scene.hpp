@@ -2,9 +2,8 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
-#include <vector>
 
+#include <flinch/effect_list.hpp>
 #include <flinch/effects.hpp>
 #include <flinch/result.hpp>
 
@@ -37,19 +36,15 @@ struct Settings {
     std::optional<Mask> mask{};    // On all effects.
 };
 
-/// Names one effect. Ids are never reused, even by another scene, and `EffectId{}` names nothing.
-enum class EffectId : std::uint64_t {};
-
 /// Effects on a timeline, and a clock. A frame depends on these alone, never on earlier frames.
 ///
 /// A game calls `emit` and `advance`, and finished effects retire themselves. An editor calls `add`
 /// and `seek`, which keep everything. Threads may share a scene while none of them changes it.
+///
+/// Adding, finding, replacing, removing or retiring one effect takes logarithmic time, amortised.
 class Scene {
 public:
-    struct Entry {
-        EffectId id;
-        Effect effect;
-    };
+    using Entry = EffectList::Entry;  // An `id` and its `effect`.
 
     /// Adds an effect whose `start` counts from now. If it is refused, the scene is unchanged.
     Result<EffectId> emit(Effect effect);
@@ -63,9 +58,10 @@ public:
 
     /// Null once the effect has retired. The pointer lasts until the scene next changes.
     [[nodiscard]] const Effect* find(EffectId id) const;
-    [[nodiscard]] std::span<const Entry> effects() const;
+    [[nodiscard]] EffectList effects() const { return EffectList(entries_); }
 
-    /// Moves the clock on, and drops the effects that have finished. In a loop, none does.
+    /// Moves the clock on, and drops the effects that have finished. In a loop, none does. Rounding errors
+    /// do not build up, however many steps it takes.
     Status advance(double seconds);
 
     /// Sets the clock to any time, earlier or later.
@@ -95,10 +91,13 @@ public:
     [[nodiscard]] double poster_time(Size frame) const;
 
 private:
-    std::vector<Entry> entries_;  // In order of id. Those with none, at the front, were removed.
+    void erase(const Entry& entry);
+
+    detail::EffectStore entries_;
     Settings settings_;
     double time_ = 0;
-    double load_ = 0;  // The most effects, drops and laps that can be live at once.
+    double time_error_ = 0;  // What `time_` lacks of the sum of the steps.
+    double load_ = 0;        // The most effects, drops and laps that can be live at once.
 };
 
 }  // namespace flinch

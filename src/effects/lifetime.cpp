@@ -69,14 +69,14 @@ double faded(Fade fade, double progress) {
 Leg leg_of(const Route& path, const Point& center, Moment moment) {
     if (path.empty()) return {center, center, 0};
     const Waypoint& first = path[0];
-    const double age = moment.loop > 0 ? wrapped(moment.age, first.time, moment.loop) : moment.age;
-    const auto next =
-        std::partition_point(path.begin(), path.end(), [&](const Waypoint& key) { return key.time <= age; });
+    const double age =
+        moment.loop > 0 ? wrapped(moment.age, first.time, moment.loop, time_tolerance) : moment.age;
+    const auto next = next_key(path, age);
     if (next == path.begin()) return {first.point, first.point, 0};
     const Waypoint& from = next[-1];
     const double arrival = next != path.end() ? next->time : first.time + moment.loop;
     return {from.point, next != path.end() ? next->point : first.point,
-            arrival > age ? (age - from.time) / (arrival - from.time) : 0};
+            from.time < age && age < arrival ? (age - from.time) / (arrival - from.time) : 0};
 }
 
 double load_of(const Effect& effect, const Settings& settings) {

@@ -11,6 +11,11 @@ namespace flinch {
 
 inline constexpr double for_ever = std::numeric_limits<double>::infinity();
 
+/// A moment counts as reached this many seconds early: 60 nanoseconds. Times that should be equal, such as a
+/// frame's and the end of an effect that lasts whole frames, then compare as equal however they were rounded,
+/// for the clock's first year. A power of two is on no usual rate's grid, and adds to most times exactly.
+inline constexpr double time_tolerance = 0x1p-24;
+
 /// In ages, which count from the effect's `start`.
 struct Lifetime {
     double begins = 0;
@@ -36,6 +41,14 @@ struct Timing {
     Lifetime life;
     const Strength* strength;  // Null if it has none.
     double rests = 0;          // The age from which it holds still, but for vanishing at its end.
+
+    /// The tolerance, cut so that even the briefest effect is live for nearly all of its life.
+    [[nodiscard]] double tolerance() const {
+        return std::clamp((life.ends - life.begins) / 64, 0.0, time_tolerance);
+    }
+
+    /// The time from which an age counts as reached.
+    [[nodiscard]] double time_at(double age) const { return start + age - tolerance(); }
 };
 
 /// Its lifetime takes in its path and its strength's spring. An effect that springs to nothing ends there.
@@ -46,10 +59,18 @@ inline Lifetime lifetime_of(const Effect& effect) { return timing_of(effect).lif
 /// What is left of 1 at `progress` from 0 to 1.
 double faded(Fade fade, double progress);
 
-/// The age from `first` up to `first + loop` that is a whole number of laps from `age`.
-inline double wrapped(double age, double first, double loop) {
-    const double rest = std::fmod(age - first, loop);
-    return first + (rest < 0 ? rest + loop : rest);
+/// The age that is a whole number of laps from `age`, and has reached `first` but not `first + loop`.
+inline double wrapped(double age, double first, double loop, double tolerance) {
+    double rest = std::fmod(age - first, loop);
+    if (rest < -tolerance) rest += loop;
+    if (rest >= loop - tolerance) rest -= loop;
+    return first + rest;
+}
+
+/// The first of the keys, which are in order of time, that `age` has not reached.
+auto next_key(const auto& keys, double age) {
+    return std::partition_point(keys.begin(), keys.end(),
+                                [&](const auto& key) { return key.time <= age + time_tolerance; });
 }
 
 /// A live effect at one time.
@@ -69,16 +90,16 @@ void for_each_moment(const Effect& effect, double time, const Settings& settings
         if (timing.strength != nullptr) strength *= value_at(*timing.strength, age);
         visit(Moment{age, strength, loop});
     };
-    double age = time - timing.start;
     if (!settings.loop) {
-        if (age >= life.begins && age < life.ends) at(age, 0);
+        if (time >= timing.time_at(life.begins) && time < timing.time_at(life.ends))
+            at(std::max(time - timing.start, life.begins), 0);
         return;
     }
     const double loop = *settings.loop;
-    age = wrapped(age, life.stirs, loop);
-    if (life.ends == for_ever) return at(age, loop);
-    const auto laps = static_cast<int>(std::ceil((life.ends - age) / loop));
-    for (int lap = 0; lap < laps; ++lap) at(age + lap * loop, 0);
+    const double age = wrapped(time - timing.start, life.stirs, loop, timing.tolerance());
+    if (life.ends == for_ever) return at(std::max(age, life.stirs), loop);
+    const auto laps = static_cast<int>(std::ceil((life.ends - timing.tolerance() - age) / loop));
+    for (int lap = 0; lap < laps; ++lap) at(std::max(age + lap * loop, life.stirs), 0);
 }
 
 /// How many times a second something happens that would at `rate`, so that a whole number fit the loop.

@@ -242,7 +242,9 @@ Status Gestures::nudge(Nudge nudge, double time, Scene& scene, Surface& surface,
 Status Gestures::poke(Vec3 point, double time, Scene& scene) {
     std::erase_if(poke_ids_, [&](EffectId id) {
         const Effect* const old = scene.find(id);
-        return old == nullptr || (time - start_of(*old) >= lifetime_of(*old).ends && scene.remove(id));
+        if (old == nullptr) return true;
+        const Timing timing = timing_of(*old);
+        return time >= timing.time_at(timing.life.ends) && scene.remove(id);
     });
     Springy dent = options_.poke;
     dent.center = point;

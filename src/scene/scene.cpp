@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cmath>
 
@@ -12,11 +13,7 @@
 namespace flinch {
 namespace {
 
-auto locate(auto& entries, EffectId id) {
-    const auto entry =
-        std::partition_point(entries.begin(), entries.end(), [&](const auto& e) { return e.id < id; });
-    return id != EffectId{} && entry != entries.end() && entry->id == id ? entry : entries.end();
-}
+using Summary = detail::EffectStore::Summary;
 
 EffectId new_id() {
     static std::atomic<std::uint64_t> last = 0;
@@ -36,6 +33,30 @@ Status check_load(double load) {
                  {limits::effects});
 }
 
+/// Seconds until one effect next changes the frame.
+double time_to_change_of(const Effect& effect, double time, std::optional<double> loop) {
+    const Timing timing = timing_of(effect);
+    const Lifetime& life = timing.life;
+    const double age = time - timing.start;
+    // It may hold still from its beginning until it stirs, and again from when it rests until its end.
+    const std::array turns{life.begins, life.stirs, life.ends};
+    double least = for_ever;
+    if (!loop) {
+        if (time >= timing.time_at(life.stirs) && time < timing.time_at(timing.rests)) return 0;
+        for (const double turn : turns) {
+            if (time < timing.time_at(turn)) least = std::min(least, turn - age);
+        }
+        return least;
+    }
+    if (life.settles <= life.stirs) return for_ever;
+    const double tolerance = timing.tolerance();
+    if (life.ends == for_ever || wrapped(age, life.stirs, *loop, tolerance) < timing.rests - tolerance)
+        return 0;
+    // One lap or another reaches each turn once a period.
+    for (const double turn : turns) least = std::min(least, *loop - wrapped(age - turn, 0, *loop, tolerance));
+    return least;
+}
+
 }  // namespace
 
 Result<EffectId> Scene::emit(Effect effect) {
@@ -47,43 +68,33 @@ Result<EffectId> Scene::add(Effect effect) {
     if (auto status = validate(effect); !status) return status.error();
     const double load = load_ + load_of(effect, settings_);
     if (auto status = check_load(load); !status) return status.error();
-    entries_.push_back({new_id(), std::move(effect)});
+    const EffectId id = new_id();
+    entries_.append({id, std::move(effect)});
     load_ = load;
-    return entries_.back().id;
+    return id;
 }
 
 Status Scene::replace(EffectId id, Effect effect) {
-    const auto entry = locate(entries_, id);
-    if (entry == entries_.end()) return stale_handle();
+    const Entry* const entry = entries_.find(id);
+    if (entry == nullptr) return stale_handle();
     if (auto status = validate(effect); !status) return status;
     const double load = load_ - load_of(entry->effect, settings_) + load_of(effect, settings_);
     if (auto status = check_load(load); !status) return status;
-    entry->effect = std::move(effect);
+    entries_.replace(*entry, std::move(effect));
     load_ = load;
     return {};
 }
 
 Status Scene::remove(EffectId id) {
-    const auto entry = locate(entries_, id);
-    if (entry == entries_.end()) return stale_handle();
-    load_ -= load_of(entry->effect, settings_);
-    // The nearer end closes the gap, so that neither the oldest nor the newest costs a pass over the rest.
-    const auto first = entries_.end() - std::ssize(effects());
-    if (entries_.end() - entry <= entry - first) {
-        entries_.erase(entry);
-        return {};
-    }
-    std::move_backward(first, entry, entry + 1);
-    *first = {};
-    if (2 * effects().size() < entries_.size()) entries_.erase(entries_.begin(), first + 1);
+    const Entry* const entry = entries_.find(id);
+    if (entry == nullptr) return stale_handle();
+    erase(*entry);
     return {};
 }
 
-std::span<const Scene::Entry> Scene::effects() const {
-    const auto is_removed = [](const Entry& entry) { return entry.id == EffectId{}; };
-    const auto removed =
-        std::partition_point(entries_.begin(), entries_.end(), is_removed) - entries_.begin();
-    return std::span(entries_).subspan(static_cast<std::size_t>(removed));
+void Scene::erase(const Entry& entry) {
+    load_ -= load_of(entry.effect, settings_);
+    entries_.erase(entry);
 }
 
 void Scene::clear() {
@@ -92,27 +103,29 @@ void Scene::clear() {
 }
 
 const Effect* Scene::find(EffectId id) const {
-    const auto entry = locate(entries_, id);
-    return entry != entries_.end() ? &entry->effect : nullptr;
+    const Entry* const entry = entries_.find(id);
+    return entry != nullptr ? &entry->effect : nullptr;
 }
 
 Status Scene::advance(double seconds) {
     if (auto status = check_numbers({{"seconds", seconds, {0, ranges::time.max}}}); !status) return status;
-    if (auto status = seek(time_ + seconds); !status) return status;
+    // Kahan's summation. A step of 0, or one that is lost in the error, must not turn the clock back.
+    const double before = time_;
+    const double step = seconds + time_error_;
+    if (auto status = seek(before + std::max(step, 0.0)); !status) return status;
+    time_error_ = step - (time_ - before);
+
     if (settings_.loop) return {};
-    std::erase_if(entries_, [&](const Entry& entry) {
-        if (entry.id == EffectId{}) return true;
-        const Timing timing = timing_of(entry.effect);
-        const bool has_ended = time_ - timing.start >= timing.life.ends;
-        if (has_ended) load_ -= load_of(entry.effect, settings_);
-        return has_ended;
-    });
+    const auto has_ended = [&](const Summary& run) { return time_ >= run.first_end; };
+    while (const Entry* const entry = entries_.search(has_ended, [](const Entry&) { return true; }))
+        erase(*entry);
     return {};
 }
 
 Status Scene::seek(double time) {
     if (auto status = check_numbers({{"time", time, ranges::time}}); !status) return status;
     time_ = time;
+    time_error_ = 0;
     return {};
 }
 
@@ -127,41 +140,36 @@ Status Scene::set_settings(const Settings& settings) {
 }
 
 bool Scene::is_idle() const {
-    return std::none_of(effects().begin(), effects().end(), [&](const Entry& entry) {
+    const auto may_be_live = [&](const Summary& run) {
+        return settings_.loop || (time_ >= run.first_begin && time_ < run.last_end);
+    };
+    const auto shows = [&](const Entry& entry) {
         bool is_live = false;
         for_each_moment(entry.effect, time_, settings_, [&](Moment) { is_live = true; });
-        return is_live && settings_.intensity != 0 && !std::holds_alternative<Turn>(entry.effect);
-    });
+        return is_live && !std::holds_alternative<Turn>(entry.effect);
+    };
+    return settings_.intensity == 0 || entries_.search(may_be_live, shows) == nullptr;
 }
 
 double Scene::time_to_change() const {
     double least = for_ever;
     if (settings_.intensity == 0) return least;
-    for (const Entry& entry : effects()) {
-        const auto [start, life, strength, rests] = timing_of(entry.effect);
-        double age = time_ - start;
-        if (settings_.loop) {
-            if (life.settles <= life.stirs) continue;
-            if (life.ends == for_ever) return 0;
-            age = wrapped(age, life.stirs, *settings_.loop);
-        }
-        // It may hold still from its beginning until it stirs, and again from when it rests until its end.
-        if (age >= life.stirs && age < rests) return 0;
-        for (const double turn : {life.begins, life.stirs, life.ends}) {
-            // In a loop, one lap or another reaches each turn once a period.
-            const double wait =
-                settings_.loop ? *settings_.loop - wrapped(age - turn, 0, *settings_.loop) : turn - age;
-            if (wait > 0) least = std::min(least, wait);
-        }
-    }
-    return least;
+    const auto may_be_sooner = [&](const Summary& run) {
+        return settings_.loop || (run.first_begin - time_ < least && time_ < run.last_end);
+    };
+    const auto moves_now = [&](const Entry& entry) {
+        least = std::min(least, time_to_change_of(entry.effect, time_, settings_.loop));
+        return least == 0;
+    };
+    return entries_.search(may_be_sooner, moves_now) != nullptr ? 0 : least;
 }
 
 bool Scene::changes_color() const {
     const auto has_color = [](const auto& typed) {
-        if constexpr (requires { typed.tint; }) return typed.tint != Color{};
-        if constexpr (requires { typed.glow; }) return typed.glow != 0;
-        return false;
+        bool found = false;
+        if constexpr (requires { typed.tint; }) found |= typed.tint != Color{};
+        if constexpr (requires { typed.glow; }) found |= typed.glow != 0;
+        return found;
     };
     return settings_.light.strength != 0 || settings_.dispersion != 0 ||
            std::any_of(effects().begin(), effects().end(),

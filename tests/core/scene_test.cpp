@@ -143,6 +143,31 @@ TEST(Scene, RefusesBadValuesAndStaysAsItWas) {
     EXPECT_EQ(scene.time(), 0);
 }
 
+TEST(Scene, OneParameterIsCheckedByItsName) {
+    const Shockwave wave{.width = -4};
+    EXPECT_TRUE(validate(wave, "speed"));
+    EXPECT_EQ(validate(wave, "width").error().code, ErrorCode::bad_value);
+    EXPECT_EQ(validate(wave, "widht").error().message, R"(unknown key "widht"; did you mean "width"?)");
+    EXPECT_EQ(validate(wave, "radius").error().code, ErrorCode::unknown_name);
+}
+
+TEST(Scene, EachTintAndGlowInTheTableChangesColor) {
+    int found = 0;
+    for (const Effect& plain : default_effects()) {
+        for (const Parameter& parameter : ConstRecord(plain).schema().parameters) {
+            if (parameter.name != "tint" && parameter.name != "glow") continue;
+            Effect colored = plain;
+            Record(colored).visit(parameter, []<class T>(T& value) {
+                if constexpr (std::is_same_v<T, Color> || std::is_same_v<T, double>) value = T{0.5};
+            });
+            EXPECT_FALSE(scene_of({plain}, 0).changes_color());
+            EXPECT_TRUE(scene_of({plain, colored}, 0).changes_color()) << type_name(plain);
+            ++found;
+        }
+    }
+    EXPECT_GE(found, 3);
+}
+
 TEST(Scene, HourOneHundredLooksLikeSecondOne) {
     const ImageBuffer source = demo::noise({96, 64}, rgba8);
     const auto after = [&](double wait) {

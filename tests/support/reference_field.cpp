@@ -292,8 +292,11 @@ struct Probe {
     void add_if_live(const auto& effect) {
         if constexpr (requires { add(effect); }) {
             age = test.scene.time() - effect.start;
-            const double progress = age / std::optional<double>(effect.duration).value_or(INFINITY);
-            if (age < 0 || progress >= 1) return;
+            const double duration = std::optional<double>(effect.duration).value_or(INFINITY);
+            const double early = std::min(std::pow(2, -24), duration / 64);
+            if (age + early < 0 || age + early >= duration) return;
+            age = std::max(age, 0.0);
+            const double progress = age / duration;
             const std::array fades{1.0, 1 - progress, 1 - ease(progress), 1 - progress * progress};
             const auto& [value, from, velocity, spring] = effect.strength;
             strength = fades[static_cast<std::size_t>(effect.fade)] * test.scene.settings().intensity *
