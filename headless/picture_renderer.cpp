@@ -22,15 +22,13 @@ template <class From, class To>
 void convert_pixels(const ConstImageView& from, const ImageView& to) {
     const int channels_in = from.format.channel_count();
     const int channels_out = to.format.channel_count();
+    const bool swaps = from.format.is_blue_first() != to.format.is_blue_first();
     for (int y = 0; y < from.size.height; ++y) {
         const auto* in = reinterpret_cast<const From*>(from.at(0, y));
         auto* out = reinterpret_cast<To*>(to.at(0, y));
         for (int x = 0; x < from.size.width; ++x, in += channels_in, out += channels_out) {
-            for (int c = 0; c < std::min(channels_out, 3); ++c)
-                out[c] = convert<To>(in[channels_in < 3 ? 0 : c]);
-            if (channels_out < 3 && (in[0] != in[1] || in[1] != in[2])) {  // Tinted grey.
-                out[0] = convert<To>(static_cast<From>(0.2126 * in[0] + 0.7152 * in[1] + 0.0722 * in[2]));
-            }
+            for (int c = 0; c < (channels_out < 3 ? 1 : 3); ++c)
+                out[c] = convert<To>(in[channels_in < 3 ? 0 : swaps ? 2 - c : c]);
             if (to.format.has_alpha())
                 out[channels_out - 1] =
                     from.format.has_alpha() ? convert<To>(in[channels_in - 1]) : convert<To>(1.0F);
@@ -58,8 +56,7 @@ PictureRenderer::~PictureRenderer() { context_.make_current(); }
 Status PictureRenderer::render(const Scene& scene, const ConstImageView& source, const ImageView& target) {
     const GlContext::Current current(context_);
     if (!surface_) {
-        // Grey goes by floats, so that a tint is not clipped before its luma is taken.
-        const bool fits_bytes = source.format.sample == Sample::u8 && source.format.channel_count() >= 3;
+        const bool fits_bytes = source.format.sample == Sample::u8;
         surface_.emplace(source.size, fits_bytes ? GL_RGBA8 : GL_RGBA32F);
         rgba_ = {source.size, {Channels::rgba, fits_bytes ? Sample::u8 : Sample::f32}};
     }
@@ -67,7 +64,9 @@ Status PictureRenderer::render(const Scene& scene, const ConstImageView& source,
     surface_->upload(rgba_.view());
     GlTexture texture =
         surface_->texture(source.format.has_alpha() ? source.format.alpha : Alpha::premultiplied);
-    texture.has_white = source.format.sample != Sample::f32 && source.format.channel_count() >= 3;
+    texture.has_white = source.format.sample != Sample::f32;
+    texture.is_gray = source.format.channel_count() < 3;
+    texture.is_opaque = !source.format.has_alpha();
     if (auto status = renderer_.render_to(scene, texture, texture); !status) return status;
     surface_->download(rgba_.view());
     if (auto status = check_gpu_memory(); !status) return status;

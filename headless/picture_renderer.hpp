@@ -17,7 +17,7 @@ public:
     PictureRenderer& operator=(const PictureRenderer&) = delete;
     ~PictureRenderer();
 
-    /// Takes grey, RGB or RGBA of any depth. The size and format are the same in every call.
+    /// Takes any format that CpuRenderer does. The size and format are the same in every call.
     Status render(const Scene& scene, const ConstImageView& source, const ImageView& target);
 
 private:

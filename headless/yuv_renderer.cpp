@@ -135,6 +135,7 @@ Status YuvRenderer::render_colors(const Scene& scene, const ConstYuvView& source
         texture.upload(pixels.view());
         GlTexture drawn = texture.texture(has_alpha ? Alpha::straight : Alpha::premultiplied);
         drawn.has_white = true;
+        drawn.is_opaque = !has_alpha;
         if (auto status = renderer_.render_plane(scene, drawn, drawn, place, view); !status) return status;
         texture.download(pixels.view());
 

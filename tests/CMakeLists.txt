@@ -43,10 +43,10 @@ target_link_libraries(surface_tests PRIVATE hwy::hwy)
 flinch_add_suite(allocation cpu/allocation_test.cpp)
 set_tests_properties(allocation PROPERTIES ENVIRONMENT GTEST_FILTER=-Soak.*)  # tests/release/soak runs those.
 
-flinch_add_suite(gl gl/agreement_test.cpp gl/guest_test.cpp gl/surface_test.cpp gl/targets_test.cpp)
+flinch_add_suite(gl gl/agreement_test.cpp gl/guest_test.cpp gl/pictures_test.cpp gl/surface_test.cpp gl/targets_test.cpp)
 target_link_libraries(gl_tests PRIVATE flinch_headless)
 # The same again with Mesa held to the oldest versions that Flinch supports.
-add_test(NAME gl_baseline COMMAND gl_tests --gtest_filter=-*compute*)
+add_test(NAME gl_baseline COMMAND gl_tests --gtest_filter=-*compute*:Pictures.*)
 set_tests_properties(gl_baseline PROPERTIES ENVIRONMENT "MESA_GLES_VERSION_OVERRIDE=3.0;MESA_GL_VERSION_OVERRIDE=3.3")
 
 flinch_add_suite(capi capi/capi_test.cpp capi/from_c.c capi/keys_test.cpp)

@@ -26,6 +26,10 @@ struct GlTexture {
     Origin origin = Origin::bottom_left;
     Alpha alpha = Alpha::premultiplied;  // Of a source. The result is stored as the source was.
     bool has_white = false;  // Of a float source that stands for integers: a tint stops at 1, as in those.
+
+    // Of a source that stands for a picture with fewer channels, which then takes colour as on the CPU.
+    bool is_gray = false;    // Red holds it. This is implied from one one-channel texture to another.
+    bool is_opaque = false;  // Alpha is 1 throughout. This is implied for a format that has none.
 };
 
 enum class GlPath : std::uint8_t {

@@ -94,6 +94,9 @@ Variant Painter::variant_for(const Field& field, const Grid& grid, const Source*
         variant.is_straight = source->texture.alpha == Alpha::straight;
         variant.is_float = format.is_float || target.format.is_float;
         variant.has_white = !variant.is_float || source->texture.has_white;
+        variant.is_gray =
+            source->texture.is_gray || (format.channel_count() == 1 && target.format.channel_count() == 1);
+        variant.is_opaque = source->texture.is_opaque || format.channel_count() < 4;
         variant.is_smooth = field.filter == Filter::smooth;
         variant.is_lit = grid.has_color && field.is_lit();
         variant.disperses = grid.has_color && field.dispersion != 0;

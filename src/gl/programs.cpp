@@ -21,6 +21,8 @@ std::string preamble(const Api& gl, const Variant& variant) {
         {"DECODES_RESULT", variant.decodes_result},
         {"IS_FLOAT", variant.is_float},
         {"HAS_WHITE", variant.has_white},
+        {"IS_GRAY", variant.is_gray},
+        {"IS_OPAQUE", variant.is_opaque},
         {"IS_SMOOTH", variant.is_smooth},
         {"IS_LIT", variant.is_lit},
         {"DISPERSES", variant.disperses},
@@ -42,6 +44,8 @@ std::string preamble(const Api& gl, const Variant& variant) {
     static constexpr auto reals =
         std::to_array<std::pair<const char*, double>>({{"DIFFUSE_LIGHT", diffuse_light},
                                                        {"SPECULAR_LIGHT", specular_light},
+                                                       {"LUMA_RED", luma[0]},
+                                                       {"LUMA_BLUE", luma[2]},
                                                        {"PROBE_SPACING", probe_spacing},
                                                        {"FIRST_PROBED", first_probed},
                                                        {"MOST_MAJOR", most_major},

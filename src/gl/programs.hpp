@@ -76,6 +76,8 @@ struct Variant {
     bool is_straight = false;
     bool is_float = false;
     bool has_white = true;  // At which a tint stops.
+    bool is_gray = false;
+    bool is_opaque = false;
     bool encodes_source = false;
     bool decodes_result = false;
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "gl/objects.hpp"
 
 // What Flinch finds out about the host's textures and framebuffers.
@@ -11,6 +13,11 @@ struct ColorFormat {
     bool is_srgb = false;
     bool is_integer = false;
     bool is_signed = false;  // Normalised from -1 to 1.
+
+    /// Formats have their channels in order, so with fewer than four there is no alpha.
+    [[nodiscard]] int channel_count() const {
+        return 4 - static_cast<int>(std::count(bits.begin(), bits.end(), 0));
+    }
 
     /// A texture format that holds these pixels, and is the very same if they are a common kind.
     [[nodiscard]] TextureFormat texture_format() const;

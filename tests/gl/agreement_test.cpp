@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "tests/gl/every_path.hpp"
+#include "tests/support/color_cases.hpp"
 
 namespace flinch::test {
 namespace {
@@ -60,6 +61,15 @@ TEST_P(GlAgreement, RichScenes) {
         ASSERT_TRUE(matches_reference(test, source.view(), result.view(), filtered))
             << "seed " << seed << to_json(test.scene);
     }
+}
+
+TEST_P(GlAgreement, AOneChannelTextureTakesColorAsGrey) {
+    const Case test = color_case(color_mixes - 1, Filter::bilinear, Edge::transparent);
+    const ImageBuffer gray = demo::noise({37, 29}, gray8);
+    const RenderTexture surface(gray.size(), GL_R8);
+    surface.upload(gray.view());
+    renderer.render_to(test.scene, surface.texture(), surface.texture()).value();
+    EXPECT_TRUE(matches_reference(test, gray.view(), download(surface, gray8).view(), filtered));
 }
 
 TEST_P(GlAgreement, CrowdsOfSmallMaps) {

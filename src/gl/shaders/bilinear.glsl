@@ -22,6 +22,12 @@ vec4 resolved(vec4 places, float length) {
 // `at` is `place`, resolved.
 vec4 tap(vec2 place, vec2 at) { return edge == 3 && at != place ? vec4(blank) : stored_at(ivec2(at)); }
 
+// How much of a bilinear read falls on the source.
+float share_inside(vec2 position) {
+    vec2 inside = clamp(min(position, vec2(size) - position) + 0.5, 0.0, 1.0);
+    return inside.x * inside.y;
+}
+
 #if FILTERS_BY_HAND
 
 vec4 read_bilinear(ivec2 texel, vec2 offset) {
@@ -45,8 +51,7 @@ vec4 read_bilinear(ivec2 texel, vec2 offset) {
     if (offset == vec2(0.0)) return stored_at(texel);
     vec2 position = vec2(texel) + 0.5 + offset;
     vec4 color = textureLod(source, position / vec2(size), 0.0);
-    vec2 inside = clamp(min(position, vec2(size) - position) + 0.5, 0.0, 1.0);
-    return edge == 3 ? mix(vec4(blank), color, inside.x * inside.y) : color;
+    return edge == 3 ? mix(vec4(blank), color, share_inside(position)) : color;
 }
 
 #endif

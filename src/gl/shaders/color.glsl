@@ -1,5 +1,13 @@
 // Dispersion, tint and light, as in cpu/paint.cpp.
 
+// Grey takes the luma of a colour. Equal channels give their value exactly.
+vec3 as_stored(vec3 color) {
+#if IS_GRAY
+    if (color != color.ggg) color = vec3(color.g + dot(color.rb - color.g, vec2(LUMA_RED, LUMA_BLUE)));
+#endif
+    return color;
+}
+
 vec4 disperse(vec4 for_red, vec4 color, vec4 for_blue) {
     vec3 alphas = vec3(for_red.a, color.a, for_blue.a);
     vec4 joined = vec4(for_red.r, color.g, for_blue.b, color.a);
@@ -8,7 +16,7 @@ vec4 disperse(vec4 for_red, vec4 color, vec4 for_blue) {
 #if IS_STRAIGHT
     if (joined.a > 1e-30) joined.rgb *= mix(vec3(1.0), alphas / joined.a, notEqual(alphas, joined.aaa));
 #endif
-    return joined;
+    return vec4(as_stored(joined.rgb), joined.a);
 }
 
 vec3 tinted(vec3 color, vec3 tint) { return HAS_WHITE != 0 ? min(color * tint, max(color, 1.0)) : color * tint; }

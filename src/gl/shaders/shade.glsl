@@ -10,10 +10,11 @@ vec2 offset_of(Field field) { return clamp(field.offset / grid.zw, -2097152.0, 2
 
 vec4 read(ivec2 texel, vec2 offset, vec4 rises) {
 #if IS_SMOOTH
-    return read_smooth(texel, offset, rises);
+    vec4 color = read_smooth(texel, offset, rises);
 #else
-    return read_bilinear(texel, offset);
+    vec4 color = read_bilinear(texel, offset);
 #endif
+    return IS_GRAY != 0 ? color.rrra : color;
 }
 
 // `rises` is for the smooth filter: the offset's change to the next sample across, and down.
@@ -36,10 +37,12 @@ vec4 shade(ivec2 index, Field field, vec4 rises) {
     color = disperse(read(index, offset * scales.x, rises * scales.x), color, read(index, offset * scales.y, rises * scales.y));
 #endif
 #if HAS_TINT
-    color.rgb = tinted(color.rgb, field.tint);
+    color.rgb = tinted(color.rgb, as_stored(field.tint));
 #endif
 #if IS_LIT || HAS_GLOW
-    color.rgb = lit(color, field.slope, field.glow);
+    // With no alpha, light stops where the picture does, whatever the filter and the dispersion.
+    float alpha = IS_OPAQUE == 0 ? color.a : edge == 3 ? share_inside(vec2(index) + 0.5 + offset) : 1.0;
+    color.rgb = lit(vec4(color.rgb, alpha), field.slope, field.glow);
 #endif
 #if DECODES_RESULT
     color.rgb = from_srgb(color.rgb);
