@@ -8,6 +8,7 @@ add_library(flinch_objects OBJECT
   capi/scenes.cpp
   capi/surfaces.cpp
   cpu/distortion.cpp
+  cpu/instruction_set.cpp
   cpu/maps.cpp
   cpu/paint.cpp
   cpu/point_finder.cpp

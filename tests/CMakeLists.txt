@@ -66,7 +66,7 @@ target_link_libraries(cli_tests PRIVATE flinch_test_program PkgConfig::stb nlohm
 
 set(launcher xvfb-run --auto-servernum "--server-args=-screen 0 1280x800x24")
 flinch_add_suite(viewer viewer/desktop.cpp viewer/examples_test.cpp viewer/viewer_test.cpp)
-target_link_libraries(viewer_tests PRIVATE flinch_test_program X11::X11)
+target_link_libraries(viewer_tests PRIVATE flinch_test_program hwy::hwy X11::X11)
 add_dependencies(viewer_tests example_game example_software)
 # Typing needs a window that keeps up. X11 and Mesa leak when SDL unloads them, beyond any suppression.
 # With no bus named, D-Bus forks to start one, and under AddressSanitizer that child can hang on a thread's lock.

@@ -28,6 +28,17 @@ ImageBuffer with_grid(const ConstImageView& picture) {
     return result;
 }
 
+/// Between RGBA8 and RGB8, in either direction. It leaves any alpha as it is.
+void copy_colors(const ConstImageView& from, const ImageView& to) {
+    const std::ptrdiff_t step_in = from.format.pixel_bytes();
+    const std::ptrdiff_t step_out = to.format.pixel_bytes();
+    for (int y = 0; y < from.size.height; ++y) {
+        const std::byte* const in = from.at(0, y);
+        std::byte* const out = to.at(0, y);
+        for (int x = 0; x < from.size.width; ++x) std::memcpy(out + x * step_out, in + x * step_in, 3);
+    }
+}
+
 }  // namespace
 
 void Preview::set_picture(ImageBuffer picture, bool has_alpha) {
@@ -54,18 +65,14 @@ Status Preview::update(const Scene& scene, unsigned revision) {
     const std::optional<Drawn> before = std::exchange(drawn_, wanted);
     if (before == wanted) return {};
     if (shows_grid && gridded_.bytes() == 0) gridded_ = with_grid(picture_.view());
-    ConstImageView source = (shows_grid ? gridded_ : picture_).view();
-    ImageView target = bent_.view();
+    const ConstImageView source = (shows_grid ? gridded_ : picture_).view();
     const bool is_uploaded =
         before && before->uses_gl && before->frame == frame_ && before->shows_grid == shows_grid;
     if (uses_gl && !is_uploaded) source_->upload(source);
-    // As in a file with no alpha, the transparent edge then fades to black.
-    if (!has_alpha_) source.format.alpha = target.format.alpha = Alpha::premultiplied;
 
     if (uses_gl) glFinish();
     const auto start = FrameTime::Clock::now();
-    Status status = uses_gl ? gl_.render_to(scene, source_->texture(source.format.alpha), result_->texture())
-                            : cpu_.render(scene, source, target);
+    Status status = uses_gl ? bend_with_gl(scene) : bend_on_cpu(scene, source);
     if (uses_gl) glFinish();
 
     // The first frame on a back end builds its shaders or wakes its threads.
@@ -75,8 +82,26 @@ Status Preview::update(const Scene& scene, unsigned revision) {
         frame_time_.add(start);
     }
 
-    if (!uses_gl) result_->upload(target);
+    if (!uses_gl) result_->upload(bent_.view());
     has_mipmaps_ = false;
+    return status;
+}
+
+Status Preview::bend_with_gl(const Scene& scene) {
+    GlTexture source = source_->texture(has_alpha_ ? Alpha::straight : Alpha::premultiplied);
+    source.is_opaque = !has_alpha_;
+    return gl_.render_to(scene, source, result_->texture());
+}
+
+Status Preview::bend_on_cpu(const Scene& scene, const ConstImageView& source) {
+    // An opaque RGBA picture gets the colours of an RGB one, and sooner, unless the edge brings in clear
+    // pixels.
+    if (has_alpha_ || scene.settings().edge != Edge::transparent)
+        return cpu_.render(scene, source, bent_.view());
+    if (without_alpha_.size() != source.size) without_alpha_ = {source.size, rgb8};
+    copy_colors(source, without_alpha_.view());
+    Status status = cpu_.render(scene, without_alpha_.view(), without_alpha_.view());
+    copy_colors(without_alpha_.view(), bent_.view());
     return status;
 }
 

@@ -46,11 +46,15 @@ private:
         bool operator==(const Drawn&) const = default;
     };
 
+    Status bend_with_gl(const Scene& scene);
+    Status bend_on_cpu(const Scene& scene, const ConstImageView& source);
+
     CpuRenderer cpu_{{.threads = 0}};
     GlRenderer gl_;
     ImageBuffer picture_;
     ImageBuffer gridded_;
     ImageBuffer bent_;
+    ImageBuffer without_alpha_;
     bool has_alpha_ = false;
     unsigned frame_ = 0;  // Goes up when the pixels are replaced.
     std::unique_ptr<headless::RenderTexture> source_;

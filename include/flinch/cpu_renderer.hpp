@@ -44,7 +44,8 @@ public:
 
     [[nodiscard]] int threads() const;
 
-    /// The instruction set in use, such as "AVX2".
+    /// The instruction set in use, such as "AVX2". If the environment variable FLINCH_MAX_INSTRUCTION_SET
+    /// holds such a name when the library is loaded, no better set is used.
     [[nodiscard]] static std::string_view instruction_set();
 
 private:

@@ -34,10 +34,10 @@ HWY_INLINE ChannelValues<Pixel> blend_floats(const Taps<Pixel>& taps, Alpha alph
         values[colors] = lerp(alpha_above, alpha_below, taps.down.exact);
         if (alpha == Alpha::straight) {
             // Premultiplying, interpolating and dividing again is the same as giving the far pixel its
-            // share of the alpha. This form is exact for a pixel that does not move.
+            // share of the alpha. This form is exact for a pixel that does not move, and for an even alpha.
             const auto share = [](Floats fraction, Floats far_alpha, Floats sum) HWY_ATTR {
-                return hn::IfThenElse(sum > splat(0), hn::Min(fraction * far_alpha / sum, splat(1)),
-                                      fraction);
+                return hn::IfThenElse(hn::And(sum > splat(0), sum != far_alpha),
+                                      hn::Min(fraction * far_alpha / sum, splat(1)), fraction);
             };
             toward_b = share(taps.across.exact, sample_of<Sample>(taps.b, colors), alpha_above);
             toward_d = share(taps.across.exact, sample_of<Sample>(taps.d, colors), alpha_below);
@@ -197,6 +197,11 @@ HWY_INLINE ChannelValues<Pixel> blend_unrounded(const Taps<Pixel>& taps, Alpha a
             for (int c = 0; c < Pixel::channels; ++c)
                 values[c] =
                     sample_of<std::uint16_t>(std::array{hn::BitCast(du, sums[c % 2])}, c / 2) * splat(0x1p-8);
+            if constexpr (Pixel::channels == 4) {
+                // Light scales with alpha, so one that is the same in all four taps must not come out low.
+                const Words shared = (taps.a[0] & taps.b[0]) & (taps.c[0] & taps.d[0]);
+                values[3] = hn::Max(values[3], sample_of<std::uint8_t>(std::array{shared}, 3));
+            }
             return values;
         }
     }

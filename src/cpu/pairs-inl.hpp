@@ -24,16 +24,16 @@ public:
         const int right = block.left + reach.most_x + pixels_read;
         const int bottom = block.top + reach.most_y + block_height + 1;
         const bool has_short_addresses = (bottom - top) * std::abs(source.stride) < 0x4000'0000;
-        // The last pixel of a row or column is read as the second of a pair, which is not exact in floats.
-        constexpr bool is_integral = std::is_integral_v<typename Pixel::Sample>;
+        const bool can_clamp = source.edge == Edge::clamp && width >= 2 && height >= 2 &&
+                               (is_integral || (right <= width && bottom <= height));
         if (has_short_addresses && source.contains(left, top, right, bottom)) {
             aim<false>(source, block, top);
-        } else if (has_short_addresses && source.edge == Edge::clamp && width >= pixels_read && height >= 2 &&
-                   (right <= width || (is_integral && pixels_read == 2)) &&
-                   (bottom <= height || is_integral)) {
+        } else if (has_short_addresses && can_clamp && width >= pixels_read &&
+                   (right <= width || pixels_read == 2)) {
             aim<true>(source, block, std::clamp(top, 0, height - 2));
         } else {
-            copy_pairs(source, block);
+            // The byte blend rounds by its fractions, so those must not depend on how the pairs are fetched.
+            copy_pairs(source, block, can_clamp);
             above_ = copies_[0].data();
             below_ = copies_[block_pixels].data();
         }
@@ -67,6 +67,9 @@ public:
 #endif
 
 private:
+    // Clamping reads the last pixel of a row or column as the second of a pair, which is not exact in floats.
+    static constexpr bool is_integral = std::is_integral_v<typename Pixel::Sample>;
+
     // A pair moves as whole words, which may reach into a third pixel.
     static constexpr int pair_words = (2 * Pixel::bytes + 7) / 8 * 2;
     static constexpr int pair_bytes = 4 * pair_words;
@@ -126,18 +129,20 @@ private:
     }
 
     /// At other borders, the pairs are put together one by one and then read from here.
-    HWY_NOINLINE void copy_pairs(const Reader source, const Block block) {
+    HWY_NOINLINE void copy_pairs(const Reader source, const Block block, bool clamps) {
         alignas(64) std::array<std::array<std::int32_t, block_pixels>, 4>
             places;  // Left, right, top and bottom.
         for (int pixel = 0; pixel < block_pixels; pixel += lanes) {
-            const auto steps = [](Floats offsets, float* fraction) HWY_ATTR {
-                return clamp(split<false>(offsets, offsets, 0, fraction), splat(-farthest_read),
-                             splat(farthest_read));
+            const auto first_read = [&](Floats offsets, Floats place, int length, float* fraction) HWY_ATTR {
+                const Floats steps = clamps ? split<true>(offsets, place, length, fraction)
+                                            : split<false>(offsets, place, length, fraction);
+                return place + clamp(steps, splat(-farthest_read), splat(farthest_read));
             };
             const auto [row, column] = row_and_column(pixel);
-            const Floats x =
-                steps(x_of(block, pixel), &fractions_.x[pixel]) + lane_numbers() + splat(block.left + column);
-            const Floats y = steps(y_of(block, pixel), &fractions_.y[pixel]) + splat(block.top + row);
+            const Floats x = first_read(x_of(block, pixel), lane_numbers() + splat(block.left + column),
+                                        source.size.width, &fractions_.x[pixel]);
+            const Floats y = first_read(y_of(block, pixel), splat(block.top + row), source.size.height,
+                                        &fractions_.y[pixel]);
             hn::Store(source.resolve(x, source.size.width), di, &places[0][pixel]);
             hn::Store(source.resolve(x + splat(1), source.size.width), di, &places[1][pixel]);
             hn::Store(source.resolve(y, source.size.height), di, &places[2][pixel]);

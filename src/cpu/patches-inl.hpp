@@ -228,6 +228,8 @@ public:
                 hn::MulAdd(hn::ConvertTo(df, c < 2 ? hn::ShiftLeft<16>(pairs) : pairs & hn::Set(di, -65536)),
                            splat(0x1p-22), splat(128));
         }
+        // Light scales with alpha, so an opaque one must be exact.
+        if constexpr (Pixel::channels == 4) values[3] = is_opaque() ? splat(255) : values[3];
         return values;
     }
 

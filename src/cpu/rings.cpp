@@ -171,8 +171,6 @@ void add_rings(const Field& field, std::span<const Ring* const> rings, const Gri
     }
 }
 
-std::int64_t target() { return HWY_TARGET; }
-
 }  // namespace flinch::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -180,15 +178,9 @@ HWY_AFTER_NAMESPACE();
 namespace flinch::cpu {
 
 HWY_EXPORT(add_rings);
-HWY_EXPORT(target);
 
 void add_rings(const Field& field, std::span<const Ring* const> rings, const Grid& grid, Strip& strip) {
     HWY_DYNAMIC_DISPATCH(add_rings)(field, rings, grid, strip);
-}
-
-std::string_view instruction_set() {
-    const std::int64_t chosen = HWY_DYNAMIC_DISPATCH(target)();
-    return chosen == HWY_AVX3 ? "AVX-512" : hwy::TargetName(chosen);
 }
 
 }  // namespace flinch::cpu

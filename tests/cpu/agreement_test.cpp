@@ -4,6 +4,7 @@
 
 #include "demo/workloads.hpp"
 #include "tests/cpu/every_target.hpp"
+#include "tests/support/color_cases.hpp"
 #include "tests/support/compare.hpp"
 #include "tests/support/random_scene.hpp"
 
@@ -87,6 +88,50 @@ TEST_P(Agreement, RichScenesInEveryFormat) {
         ASSERT_TRUE(matches_reference(test, source.view(), target.view(), tight))
             << "seed " << seed << to_json(test.scene);
         ASSERT_TRUE(target.has_untouched_padding()) << "seed " << seed;
+    }
+}
+
+TEST_P(Agreement, EveryLayoutTakesEveryMixOfColorOptions) {
+    for (const PixelFormat format : all_formats()) {
+        const ImageBuffer source = demo::noise({21, 17}, format);
+        for (unsigned turn = 0; turn < 2 * color_mixes; ++turn) {
+            const unsigned mix = turn / 2;
+            const bool is_smooth = (mix + static_cast<unsigned>(format.sample)) % 2 == 0;
+            const Case test = color_case(mix, is_smooth ? Filter::smooth : Filter::bilinear,
+                                         turn % 2 == 0 ? Edge::clamp : Edge::transparent);
+            ASSERT_TRUE(
+                matches_reference(test, source.view(), rendered(test.scene, source.view()).view(), tight))
+                << "channels " << static_cast<int>(format.channels) << ", sample "
+                << static_cast<int>(format.sample) << to_json(test.scene);
+        }
+    }
+}
+
+/// The same colours in another 8-bit format, with an opaque alpha if that has one.
+ImageBuffer in_format(const ImageBuffer& image, PixelFormat format) {
+    ImageBuffer result = filled(image.size(), format, {0, 0, 0, 255});
+    for (int y = 0; y < image.size().height; ++y) {
+        for (int x = 0; x < image.size().width; ++x)
+            std::memcpy(result.view().at(x, y), image.view().at(x, y), 3);
+    }
+    return result;
+}
+
+// Windows and plugin hosts hold as RGBA what a file holds as RGB.
+TEST_P(Agreement, AnOpaqueAlphaChangesNoColor) {
+    for (unsigned seed = 0; seed < 96; ++seed) {
+        Random random(seed);
+        const ImageBuffer source = demo::noise({random.integer(1, 150), random.integer(1, 90)}, rgb8, seed);
+        const Edge edge = seed % 2 == 0 ? Edge::clamp : random.choice(Edge::wrap);
+        // Plain code sums the smooth filter's alpha in floats, which round.
+        const Filter filter = GetParam() == HWY_SCALAR ? Filter::bilinear : random.choice(Filter::smooth);
+        const Case test = color_case(seed % 3 == 0 ? 0 : random.integer(0, color_mixes - 1), filter, edge);
+        const ImageBuffer wanted = rendered(test.scene, source.view());
+        for (const PixelFormat format : {rgba8, demo::bench_format}) {
+            ASSERT_TRUE(same_pixels(rendered(test.scene, in_format(source, format).view()).view(),
+                                    in_format(wanted, format).view()))
+                << "seed " << seed << to_json(test.scene);
+        }
     }
 }
 

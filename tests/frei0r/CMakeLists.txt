@@ -1,5 +1,5 @@
 flinch_add_suite(frei0r plugins_test.cpp)
 target_include_directories(frei0r_tests SYSTEM PRIVATE ${frei0r_include})
 target_compile_definitions(frei0r_tests PRIVATE FLINCH_BINARY_DIR="${PROJECT_BINARY_DIR}")
-target_link_libraries(frei0r_tests PRIVATE flinch_test_program ${CMAKE_DL_LIBS})
+target_link_libraries(frei0r_tests PRIVATE flinch_test_program hwy::hwy ${CMAKE_DL_LIBS})
 add_dependencies(frei0r_tests frei0r_plugins)

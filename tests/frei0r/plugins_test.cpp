@@ -1,9 +1,11 @@
+#include <cstring>
 #include <sstream>
 #include <thread>
 
 #include "demo/backdrop.hpp"
 #include "demo/workloads.hpp"
 #include "io/scene_file.hpp"
+#include "tests/cpu/instruction_set_cap.hpp"
 #include "tests/frei0r/host.hpp"
 #include "tests/video/clips.hpp"
 
@@ -189,6 +191,26 @@ TEST_F(Plugins, KdenlivesDescriptionsNameRealParametersWithTheirDefaults) {
             EXPECT_EQ(plugin.get<double>(slider), initial) << slider;
         EXPECT_EQ(count, std::ranges::count(plugin.parameters, F0R_PARAM_DOUBLE, &f0r_param_info_t::type));
     }
+}
+
+TEST_F(Plugins, GiveWhatRenderDoesWithEachInstructionSet) {
+    constexpr Size size{600, 400};
+    const ImageBuffer opaque = demo::noise(size, rgb8);
+    save("in.png", opaque);
+    ImageBuffer source = filled(size, rgba8, {0, 0, 0, 255});
+    for (int y = 0; y < size.height; ++y) {
+        for (int x = 0; x < size.width; ++x) std::memcpy(source.view().at(x, y), opaque.view().at(x, y), 3);
+    }
+    write("lit.json", R"({"light": 2, "effects": [{"type": "map", "image": "map.png"}]})");
+    Hosted plugin = load_plugin("flinch", size);
+    plugin.set("scene", "lit.json");
+    for_each_instruction_set([&](const std::string&) {
+        ImageBuffer result(size, rgba8);
+        plugin.update(0, source.view(), result.view());
+        save("hosted.png", result);
+        flinch("render in.png -o rendered.png --scene lit.json");
+        EXPECT_EQ(mean_difference(open("hosted.png"), open("rendered.png").bandjoin(255)), 0);
+    });
 }
 
 /// The commands in the manual, in the real hosts.

@@ -4,6 +4,7 @@
 
 #include "demo/workloads.hpp"
 #include "io/scene_file.hpp"
+#include "tests/cpu/instruction_set_cap.hpp"
 #include "tests/viewer/desktop.hpp"
 
 namespace flinch::test {
@@ -84,6 +85,24 @@ TEST_F(Viewer, ASavedSceneRendersExactlyWhatWasShown) {
     act("at 273 777 click 1");  // The GL switch.
     EXPECT_TRUE(shows("gl.png"));
     close();
+}
+
+TEST_F(Viewer, ShowsWhatRenderGivesWithEachInstructionSet) {
+    save("heat.png", demo::haze_map({16, 16}, 1));
+    for_each_instruction_set([&](const std::string& name) {
+        write("none.json", "{}");
+        EXPECT_THAT(flinch("bench --scene none.json --size 16x16 --json"), HasSubstr('"' + name + ", "));
+        open();
+        for (const char* settings : {R"("edge": "clamp")", R"("light": 2, "dispersion": 0.3)",
+                                     R"("light": 2, "filter": "smooth", "edge": "transparent")"}) {
+            write("heat.json",
+                  fmt::format(R"({{{}, "effects": [{{"type": "map", "image": "heat.png"}}]}})", settings));
+            drop("heat.json");
+            flinch("render in.png -o out.png --scene heat.json");
+            EXPECT_TRUE(shows("out.png")) << settings;
+        }
+        close();
+    });
 }
 
 TEST_F(Viewer, ASliderChangesTheSelectedWaveAndUndoesAsOneStep) {
