@@ -27,7 +27,7 @@ constexpr std::array<Goal, 5> goals{{{"one", "copy", {1 / 2.5, 1 / 2.5}},
 
 Entrant peer_for(const Goal& goal, const Scene& scene, Frames& frames, int threads) {
     if (goal.peer == "copy") return {frames.copy(threads)};
-    if (goal.peer == "squares") return {squares(scene, frames.source())};
+    if (goal.peer == "squares") return squares(scene, frames.source());
     return (goal.peer == "remap ready" ? remap_ready : remap_whole)(scene, frames, threads);
 }
 

@@ -41,7 +41,7 @@ void print_gl_peers() {
     for (const Goal& goal : goals) {
         const auto enter = [&](unsigned seed) {
             const Scene scene = scene_for(goal.workload, seed);
-            std::vector<Entrant> entrants{{squares(scene, frames.source())}};
+            std::vector<Entrant> entrants{squares(scene, frames.source())};
             for (const GlPath path : paths) entrants.push_back({frames.on_gl(scene, path)});
             return entrants;
         };

@@ -53,7 +53,7 @@ void print_gl_inputs() {
                       [](const Case& test) {
                           const Frames frames(test.frames);
                           // With no wave, the squares only draw the frame.
-                          const Race race({{squares({}, frames.source())}, {frames.on_gl(test.scene)}}, 3);
+                          const Race race({squares({}, frames.source()), {frames.on_gl(test.scene)}}, 3);
                           return std::pair{race.ratio(1, 0),
                                            Cells{test.name, figure(race.ms(1)), figure(race.ratio(1, 0))}};
                       });

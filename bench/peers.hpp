@@ -26,7 +26,7 @@ std::vector<Draw> remap_whole(const Scene& scene, Frames& frames, int threads);
 unsigned texture_format_for(PixelFormat format);
 
 /// Draws the frame, then for each wave a square whose shader discards outside the ring, and waits for
-/// the GPU. Needs a current OpenGL ES context.
-Draw squares(const Scene& scene, ConstImageView source);
+/// the GPU: with a call for each square, or instanced. Needs a current OpenGL ES context.
+std::vector<Draw> squares(const Scene& scene, ConstImageView source);
 
 }  // namespace flinch::bench
