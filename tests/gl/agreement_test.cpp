@@ -113,7 +113,7 @@ TEST_P(GlAgreement, AHundredThousandWaves) {
 }
 
 TEST_P(GlAgreement, AHundredThousandWavesOnOneSpot) {
-    if (GetParam().poses_as_gpu)
+    if (GetParam().poses_as_gpu && GlContext::device_name().starts_with("llvmpipe"))
         GTEST_SKIP() << "llvmpipe cuts long loops short unless Flinch knows that it is llvmpipe";
     Case test;
     for (int i = 0; i < 100'000; ++i)
