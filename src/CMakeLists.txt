@@ -8,6 +8,7 @@ add_library(flinch_objects OBJECT
   capi/scenes.cpp
   capi/surfaces.cpp
   cpu/distortion.cpp
+  cpu/instruction_set.cpp
   cpu/maps.cpp
   cpu/paint.cpp
   cpu/point_finder.cpp
@@ -57,6 +58,7 @@ add_library(flinch_objects OBJECT
   motion/gestures.cpp
   motion/spring.cpp
   motion/velocity_tracker.cpp
+  scene/effect_store.cpp
   scene/parameters.cpp
   scene/poster_time.cpp
   scene/scene.cpp

@@ -31,8 +31,8 @@ function(flinch_add_suite name)
 endfunction()
 
 flinch_add_suite(core
-  core/distortion_test.cpp core/effects_test.cpp core/extremes_test.cpp core/json_test.cpp core/picture_test.cpp
-  core/scene_test.cpp core/water_test.cpp)
+  core/distortion_test.cpp core/effect_list_test.cpp core/effects_test.cpp core/extremes_test.cpp core/json_test.cpp
+  core/picture_test.cpp core/scene_test.cpp core/timing_test.cpp core/water_test.cpp)
 
 flinch_add_suite(cpu cpu/agreement_test.cpp cpu/borders_test.cpp cpu/faults_test.cpp cpu/host_test.cpp cpu/yuv_test.cpp)
 target_link_libraries(cpu_tests PRIVATE hwy::hwy)
@@ -43,15 +43,15 @@ target_link_libraries(surface_tests PRIVATE hwy::hwy)
 flinch_add_suite(allocation cpu/allocation_test.cpp)
 set_tests_properties(allocation PROPERTIES ENVIRONMENT GTEST_FILTER=-Soak.*)  # tests/release/soak runs those.
 
-flinch_add_suite(gl gl/agreement_test.cpp gl/guest_test.cpp gl/surface_test.cpp gl/targets_test.cpp)
+flinch_add_suite(gl gl/agreement_test.cpp gl/guest_test.cpp gl/pictures_test.cpp gl/surface_test.cpp gl/targets_test.cpp)
 target_link_libraries(gl_tests PRIVATE flinch_headless)
 # The same again with Mesa held to the oldest versions that Flinch supports.
-add_test(NAME gl_baseline COMMAND gl_tests --gtest_filter=-*compute*)
+add_test(NAME gl_baseline COMMAND gl_tests --gtest_filter=-*compute*:Pictures.*)
 set_tests_properties(gl_baseline PROPERTIES ENVIRONMENT "MESA_GLES_VERSION_OVERRIDE=3.0;MESA_GL_VERSION_OVERRIDE=3.3")
 
-flinch_add_suite(capi capi/capi_test.cpp capi/from_c.c)
+flinch_add_suite(capi capi/capi_test.cpp capi/from_c.c capi/keys_test.cpp)
 set_source_files_properties(capi/from_c.c PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-target_link_libraries(capi_tests PRIVATE flinch_headless)
+target_link_libraries(capi_tests PRIVATE flinch_headless nlohmann_json::nlohmann_json)
 
 add_library(flinch_test_program STATIC cli/program.cpp)
 target_link_libraries(flinch_test_program PUBLIC flinch_test_support flinch_io PkgConfig::vips)
@@ -67,7 +67,7 @@ target_link_libraries(cli_tests PRIVATE flinch_test_program PkgConfig::stb nlohm
 
 set(launcher xvfb-run --auto-servernum "--server-args=-screen 0 1280x800x24")
 flinch_add_suite(viewer viewer/desktop.cpp viewer/examples_test.cpp viewer/viewer_test.cpp)
-target_link_libraries(viewer_tests PRIVATE flinch_test_program X11::X11)
+target_link_libraries(viewer_tests PRIVATE flinch_test_program hwy::hwy X11::X11)
 add_dependencies(viewer_tests example_game example_software)
 # Typing needs a window that keeps up. X11 and Mesa leak when SDL unloads them, beyond any suppression.
 # With no bus named, D-Bus forks to start one, and under AddressSanitizer that child can hang on a thread's lock.

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <functional>
 
 #include "capi/bridge.hpp"
@@ -36,6 +35,14 @@ flinch_status flinch_distortion_update(flinch_distortion* distortion, const flin
         [&] { return distortion_of(distortion).update(scene_of(scene), {width, height}, view_of(view)); });
 }
 
+flinch_status flinch_distortion_screen_to_world(flinch_distortion* distortion, double* point) {
+    return convert(distortion, point, &Distortion::screen_to_world);
+}
+
+flinch_status flinch_distortion_world_to_screen(flinch_distortion* distortion, double* point) {
+    return convert(distortion, point, &Distortion::world_to_screen);
+}
+
 flinch_status flinch_distortion_source_of(flinch_distortion* distortion, double* point) {
     return convert(distortion, point, &Distortion::source_of);
 }
@@ -65,9 +72,10 @@ flinch_status flinch_distortion_changed_rectangles(flinch_distortion* distortion
 flinch_status flinch_distortion_write_map(flinch_distortion* distortion, const flinch_image* target,
                                           const char* encoding, double amplitude) {
     return guard([&] {
+        // An unknown name is past the last encoding, and is refused like any other that cannot be written.
         const auto names = names_of(Encoding{});
-        const auto index =
-            std::find(names.begin(), names.end(), require(encoding, "encoding")) - names.begin();
+        auto found = find_choice("encoding", require(encoding, "encoding"), names);
+        const std::size_t index = found ? *found : names.size();
         return distortion_of(distortion)
             .write_map(image_of(target, "target"), static_cast<Encoding>(index), amplitude);
     });

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "tests/gl/every_path.hpp"
+#include "tests/support/color_cases.hpp"
 
 namespace flinch::test {
 namespace {
@@ -62,6 +63,15 @@ TEST_P(GlAgreement, RichScenes) {
     }
 }
 
+TEST_P(GlAgreement, AOneChannelTextureTakesColorAsGrey) {
+    const Case test = color_case(color_mixes - 1, Filter::bilinear, Edge::transparent);
+    const ImageBuffer gray = demo::noise({37, 29}, gray8);
+    const RenderTexture surface(gray.size(), GL_R8);
+    surface.upload(gray.view());
+    renderer.render_to(test.scene, surface.texture(), surface.texture()).value();
+    EXPECT_TRUE(matches_reference(test, gray.view(), download(surface, gray8).view(), filtered));
+}
+
 TEST_P(GlAgreement, CrowdsOfSmallMaps) {
     for (const unsigned seed : own_seeds(2)) {
         Random random(seed);
@@ -103,7 +113,7 @@ TEST_P(GlAgreement, AHundredThousandWaves) {
 }
 
 TEST_P(GlAgreement, AHundredThousandWavesOnOneSpot) {
-    if (GetParam().poses_as_gpu)
+    if (GetParam().poses_as_gpu && GlContext::device_name().starts_with("llvmpipe"))
         GTEST_SKIP() << "llvmpipe cuts long loops short unless Flinch knows that it is llvmpipe";
     Case test;
     for (int i = 0; i < 100'000; ++i)
