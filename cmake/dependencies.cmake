@@ -1,9 +1,6 @@
 # What the library needs to build, as the target flinch_dependencies. Each comes from the enclosing project or the system,
 # or else is downloaded.
 include(FetchContent)
-if(POLICY CMP0135)
-  cmake_policy(SET CMP0135 NEW)  # Unpacked files get the time of unpacking, so that a new version is rebuilt.
-endif()
 
 add_library(flinch_dependencies INTERFACE)
 

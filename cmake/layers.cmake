@@ -1,6 +1,6 @@
 # Fails if a source file includes from a folder or a library that its own folder may not use. The build runs it as
 # a script, with `root` set. Any folder may use itself, the public headers and the standard library.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 
 set(layers
   "include/flinch:"
@@ -22,7 +22,7 @@ set(layers
   "io: io/color io/tags demo fmt sys vips"
   "io/model: demo io io/model/gltf fmt glm nlohmann"
   "io/model/gltf: io io/model draco/compression fmt glm nlohmann"
-  "io/video: io io/tags fmt libavcodec libavformat libavutil libswresample libswscale"
+  "io/video: io io/tags fmt glm libavcodec libavformat libavutil libswresample libswscale"
   "hosts/frei0r: io fmt"
   "hosts/web/wasm: base field effects json gl demo GLES3"
   "examples: epoxy"

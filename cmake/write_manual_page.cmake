@@ -1,6 +1,6 @@
 # Writes flinch(1), and a gzip of it, from the program's own help.
 # Usage: cmake -Dprogram=FLINCH -Doutput=FILE -P write_manual_page.cmake
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 
 function(ask answer)
   execute_process(COMMAND ${program} ${ARGN} OUTPUT_VARIABLE text OUTPUT_STRIP_TRAILING_WHITESPACE

@@ -88,14 +88,14 @@ add_subdirectory(frei0r)
 add_library(fuzzers OBJECT EXCLUDE_FROM_ALL fuzz/capi.cpp fuzz/scene.cpp fuzz/wave.cpp fuzz/write_seeds.cpp)
 target_link_libraries(fuzzers PRIVATE flinch_demo flinch_headless)
 
-# Each public header compiles alone.
+# Each public header compiles alone, as C++20.
 file(GLOB headers RELATIVE ${PROJECT_SOURCE_DIR}/include CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/flinch/*.hpp)
 add_library(header_checks OBJECT)
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   set_target_properties(header_checks PROPERTIES EXCLUDE_FROM_ALL ON)  # They never run.
 endif()
 target_link_libraries(header_checks PRIVATE flinch::flinch)
-set_target_properties(header_checks PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(header_checks PROPERTIES CXX_STANDARD 20 EXPORT_COMPILE_COMMANDS OFF)
 foreach(header IN LISTS headers)
   file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <${header}>\n")
   target_sources(header_checks PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034
 # Package lists and build steps for ./dev and the release checks. Source it from the checkout's root.
 
-library_packages=(g++ cmake ninja-build libhwy-dev nlohmann-json3-dev libglm-dev libgles-dev)
+library_packages=(binutils libc6-dev ninja-build libhwy-dev nlohmann-json3-dev libglm-dev libgles-dev)
 build_packages=("${library_packages[@]}" pkg-config libfmt-dev libcli11-dev dpkg-dev file
     libvips-dev libtiff-dev libopenexr-dev libheif-dev libjxl-dev libwebp-dev liblcms2-dev libxml2-dev zlib1g-dev
     libpango1.0-dev shared-mime-info libmeshoptimizer-dev libdraco-dev
@@ -43,8 +43,17 @@ need() {
     fi
 }
 
+# Usage: need_tool COMMAND NAME VERSION. Debian 12's own are too old, so these are not installed.
+need_tool() {
+    local found
+    found=$("$1" --version 2> /dev/null | grep -oE '[0-9]+\.[0-9]+\.[0-9]+' | head -n 1) || true
+    printf '%s\n' "$3" "$found" | sort --version-sort --check=quiet ||
+        fail "this needs $2 $3 or later as \"$1\", and found ${found:-none}"
+}
+
 # Usage: configure DIR [CMAKE_OPTION]...
 configure() {
+    need_tool cmake CMake 4.4
     cmake -S . -B "$@" -G Ninja -DFLINCH_WERROR="${CI:-false}" --log-level=WARNING
 }
 

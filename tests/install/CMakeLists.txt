@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(game C)  # As a C game would have it. The package turns C++ on.
 
 add_executable(game game.c)

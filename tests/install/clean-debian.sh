@@ -9,7 +9,7 @@ isolated() {
 }
 
 # Usage: new_debian DIR
-# It has the base system, and `user`, who may use sudo.
+# It has the base system, this machine's C++ runtime, and `user`, who may use sudo.
 new_debian() {
     if [[ ! -d $bare_debian ]]; then
         need debootstrap
@@ -28,15 +28,19 @@ new_debian() {
     as_root rm -rf "$1"
     as_root cp -a "$bare_debian" "$1"
     as_root cp -L /etc/hosts /etc/resolv.conf "$1/etc"
+    as_root cp -L "$(c++ -print-file-name=libstdc++.so.6)" "$1/usr/lib/$(c++ -print-multiarch)/libstdc++.so.6.0.99"
+    as_root chroot "$1" ldconfig
 }
 
 # Usage: in_debian DIR SCRIPT
 # Runs the script as `user`, at home, with a clean environment. After a mere chroot, Chromium could not make its sandbox.
+# GCC, CMake and Node.js are newer than Debian's, and come from this machine's /opt and /usr/local.
 in_debian() {
     # shellcheck disable=SC2016  # The inner shell expands these.
     isolated bash -ec '
         mount --bind "$1" "$1"
         cd "$1"
+        for tools in opt usr/local; do mount --bind -o ro "/$tools" "$tools"; done
         mount -t proc proc proc
         mount -t sysfs -o ro sysfs sys
         mount -t devpts -o newinstance,ptmxmode=666 devpts dev/pts
@@ -44,6 +48,6 @@ in_debian() {
         pivot_root . mnt
         umount --lazy /mnt
         cd /home/user
-        env -i HOME=/home/user LANG=C.UTF-8 PATH=/usr/bin:/bin /sbin/runuser -u user -- bash -euo pipefail -c "$2"
+        env -i HOME=/home/user LANG=C.UTF-8 PATH=/usr/local/bin:/usr/bin:/bin /sbin/runuser -u user -- bash -euo pipefail -c "$2"
     ' - "$@"
 }

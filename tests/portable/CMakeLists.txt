@@ -1,13 +1,14 @@
 # The library and those of its tests that need no codec, window or GL, for other compilers and platforms. GoogleTest and
 # fmt are built from source, since a cross compiler has no packages of them.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(flinch_portable_tests C CXX)
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 
 add_subdirectory(${root} flinch)
 get_directory_property(instruction_sets DIRECTORY ${root} DEFINITION flinch_instruction_sets)
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE -O1)  # Quick to compile, and bearable under an emulator.
 add_subdirectory(${GOOGLETEST_SOURCE_DIR} googletest EXCLUDE_FROM_ALL)
 
