@@ -3,13 +3,12 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 
 import * as esbuild from "esbuild";
 
 import { parameterTypes } from "./parameter-types.js";
 
-const here = path.dirname(fileURLToPath(import.meta.url));
+const here = import.meta.dirname;
 const root = path.join(here, "../..");
 const [modules, describe, out] = process.argv.slice(2).map((argument) => path.resolve(argument));
 const folder = path.join(out, "package");

@@ -27,7 +27,7 @@ function phrasesOf(text) {
 /** gzip finds only repeats that are near, and codes nearer ones in fewer bits. So like follows like. */
 function inOrderOfLikeness(texts) {
   const phrases = new Map();
-  const shared = (phrase) => phrases.get(phrase) ?? phrases.set(phrase, { usedAt: -Infinity }).get(phrase);
+  const shared = (phrase) => phrases.getOrInsert(phrase, { usedAt: -Infinity });
   const left = texts.map((text) => ({ text, own: [...phrasesOf(text)].map(shared) }));
   return texts.map((_, place) => {
     const likeness = left.map(({ own }) => own.reduce((sum, { usedAt }) => sum + 1 / (place - usedAt), 0) / own.length);

@@ -10,15 +10,16 @@ import { chromium } from "playwright-core";
 const unwanted = "WebUIOmniboxPopup WebUIOmniboxAimPopup SpareRendererForSitePerProcess";
 
 /** Chromium heeds only the last list of features to turn off, so ours repeats Playwright's. */
-const unwantedByPlaywright = `AcceptCHFrame AutoDeElevate AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose
-  DialMediaRouteProvider GlobalMediaControls HttpsUpgrades LensOverlay MediaRouter OptimizationHints PaintHolding
-  RenderDocument ThirdPartyStoragePartitioning Translate`;
+const unwantedByPlaywright = `AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
+  DestroyProfileOnBrowserClose HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay MediaRouter
+  NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch SuppressFullscreenFromUnfocusedView
+  ThirdPartyStoragePartitioning`;
 
 export function launch() {
   const features = `${unwanted} ${unwantedByPlaywright}`.split(/\s+/);
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-    args: ["--enable-unsafe-swiftshader", "--disable-quic", `--disable-features=${features.join()}`],
+    args: ["--disable-quic", `--disable-features=${features.join()}`],
   });
 }
 

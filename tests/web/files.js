@@ -3,11 +3,10 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 
 import { PNG } from "pngjs";
 
-export const checkout = path.join(path.dirname(fileURLToPath(import.meta.url)), "../..");
+export const checkout = path.join(import.meta.dirname, "../..");
 
 /** The folder in which the package is installed. It is served at /, over the playground's. */
 export const app = process.env.FLINCH_APP;

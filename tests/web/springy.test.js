@@ -74,9 +74,7 @@ pageTest("a compressed GLB with every alpha mode matches the command line", spri
   assertAlike(await lookAfter(page, 0), modelOnWhite(model, {}, 0), 16, 0.01);
 });
 
-const models = fs.existsSync(samples)
-  ? fs.readdirSync(samples, { recursive: true }).filter((name) => /\.glb$/.test(name))
-  : [];
+const models = fs.globSync("**/*.glb", { cwd: samples });
 pageTest(
   "the public GLB samples match the command line",
   springy(`scene='{}'`),

@@ -3,11 +3,10 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 
 import * as esbuild from "esbuild";
 
-const here = path.dirname(fileURLToPath(import.meta.url));
+const here = import.meta.dirname;
 const root = path.join(here, "../../..");
 const [flinch, out] = process.argv.slice(2).map((argument) => path.resolve(argument));
 const site = path.join(out, "site");
