@@ -18,7 +18,7 @@ await esbuild.build({
 fs.cpSync(path.join(checkout, "node_modules/three/examples/jsm/libs/draco/gltf"), path.join(app, "draco"), {
   recursive: true,
 });
-const chunk = `/lib/flinch-fx/${fs.readdirSync(path.join(app, "node_modules/flinch-fx/dist")).find((name) => name.startsWith("glb-"))}`;
+const chunk = `/lib/flinch-fx/${fs.globSync("glb-*", { cwd: path.join(app, "node_modules/flinch-fx/dist") })[0]}`;
 
 /** Gives `page` the three ways to read a model. What the command line reads comes back as a plain GLB. */
 async function readersIn(page) {
@@ -90,7 +90,7 @@ pageTest(
   { skip: !fs.existsSync(publicModels) && "no samples" },
   async (page) => {
     fs.symlinkSync(publicModels, path.join(app, "samples"));
-    const names = fs.readdirSync(publicModels, { recursive: true }).filter((name) => /\.gl(b|tf)$/.test(name));
+    const names = fs.globSync("**/*.{glb,gltf}", { cwd: publicModels });
     await assertAllReadAlike(page, Object.fromEntries(names.map((name) => [name, `samples/${name}`])));
   },
 );
@@ -132,6 +132,47 @@ pageTest(
     ]) {
       const name = file("gltf", JSON.stringify({ asset: { version: "2.0" }, ...json }));
       assert.match(await errorOf(page, `() => source.web("${name}")`), message);
+    }
+  },
+);
+
+pageTest(
+  "a texture that cannot be read gets a warning and is left out, as on the command line",
+  "",
+  { expectsConsole: /drawing without this texture|404/ },
+  async (page) => {
+    const { web, native } = await readersIn(page);
+    const whole = fs.readFileSync(path.join(app, await saved(showcase(), "gltf")), "utf8");
+    const ktx2 = file("ktx2", Buffer.from("\xabKTX 20\xbb\r\n\x1a\n", "latin1"));
+    const warnings = [];
+    page.on("console", (message) => message.type() === "warning" && warnings.push(message.text()));
+    const addKtx2 = (json) => {
+      json.extensionsUsed.push("KHR_texture_basisu");
+      json.textures[0].extensions = { KHR_texture_basisu: { source: json.images.push({ uri: ktx2 }) - 1 } };
+    };
+    const leaveOnlyKtx2 = (json) => {
+      addKtx2(json);
+      delete json.textures[0].source;
+    };
+
+    for (const [edit, cause] of [
+      [addKtx2],
+      [leaveOnlyKtx2, "textures[0].source names no PNG, JPEG, WebP or AVIF picture"],
+      [(json) => (json.images[0].uri = "gone.png"), "gone.png could not be fetched"],
+      [(json) => (json.images[0].uri = ktx2), `${ktx2} is not a picture that this browser reads`],
+      [
+        (json) => (json.images[0].uri = "data:image/png;base64,AAAA"),
+        "images[0] is not a picture that this browser reads",
+      ],
+    ]) {
+      const json = JSON.parse(whole);
+      edit(json);
+      const name = file("gltf", JSON.stringify(json));
+      assertSameTriangles(await web(name), await native(name), cause ?? "KTX2 with a fallback");
+      assert.deepEqual(
+        warnings.splice(0).filter((text) => text.startsWith(name)),
+        cause ? [`${name}: ${cause}; drawing without this texture`] : [],
+      );
     }
   },
 );

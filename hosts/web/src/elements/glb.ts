@@ -19,6 +19,20 @@ function cached<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
   };
 }
 
+/** One that is missing or cannot be decoded gets a warning. */
+async function pixelsIn(url: string, texture: Texture): Promise<Pixels | undefined> {
+  const [image, uri] = [texture.getImage(), texture.getURI()];
+  let cause = uri ? "could not be fetched" : "names no PNG, JPEG, WebP or AVIF picture";
+  try {
+    if (image) return await readTexture(image);
+  } catch (error) {
+    if (!(error instanceof DOMException && error.name === "InvalidStateError")) throw error;
+    cause = "is not a picture that this browser reads";
+  }
+  console.warn(`${url}: ${uri || texture.getName()} ${cause}; drawing without this texture`);
+  return undefined;
+}
+
 async function readMeshes(url: string): Promise<Mesh[]> {
   const materialOf = cached((material: Material | null) => mappedMaterialOf(material));
   const geometryFor = cached((primitive: Primitive) => geometryOf(primitive, materialOf(primitive.getMaterial())));
@@ -47,10 +61,7 @@ async function readMeshes(url: string): Promise<Mesh[]> {
     }
   }
 
-  const pixelsOf = cached(async (texture: Texture | null): Promise<Pixels | undefined> => {
-    const image = texture?.getImage();
-    return image ? readTexture(image) : undefined;
-  });
+  const pixelsOf = cached((texture: Texture | null) => (texture ? pixelsIn(url, texture) : undefined));
   return Promise.all(
     meshes.map(async ([{ look, texture }, arrays]) => ({ ...arrays, ...look, texture: await pixelsOf(texture) })),
   );

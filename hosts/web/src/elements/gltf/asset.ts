@@ -74,10 +74,22 @@ async function decodersFor(used: readonly string[]): Promise<Record<string, unkn
   return { "draco3d.decoder": draco, "meshopt.decoder": meshopt };
 }
 
+/**
+ * Names each picture for warnings. glTF Transform fails on a texture with no picture, such as one that is only in
+ * KTX2, so that gets an empty one. A WebP or AVIF picture later takes its place.
+ */
+function nameImages(json: GLTF.IGLTF): void {
+  const images = (json.images ??= []);
+  images.forEach((image, index) => (image.name = `images[${index}]`));
+  json.textures?.forEach((texture, index) => {
+    texture.source ??= images.push({ name: `textures[${index}].source`, uri: "" }) - 1;
+  });
+}
+
 export async function readAsset(url: string): Promise<Asset> {
   const io = new DownloadingIO()
     .registerExtensions(honoured)
-    .setStrictResources(false) // A missing picture leaves its material plain.
+    .setStrictResources(false) // A missing picture gets only a warning.
     .setLogger(new Logger(Logger.Verbosity.SILENT));
   const file = await io.readAsJSON(url);
   const { json } = file;
@@ -91,6 +103,7 @@ export async function readAsset(url: string): Promise<Asset> {
     for (const part of sparse ? [sparse.indices, sparse.values] : []) part.byteOffset ??= 0;
   }
   checkStructure(file);
+  nameImages(json);
   io.registerDependencies(await decodersFor(json.extensionsUsed ?? []));
   return { json, document: await io.readJSON(file) };
 }
