@@ -1,14 +1,14 @@
 // Prints the web package's sizes and frame times, beside PixiJS's in the same Chromium.
+// Usage: node table.js [sizes]
 import fs from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 
 import * as esbuild from "esbuild";
 
 import { launch, serve } from "../../tests/web/browser.js";
 
-const here = path.dirname(fileURLToPath(import.meta.url));
+const here = import.meta.dirname;
 const site = path.join(here, "../../build/web/site");
 const scratch = path.join(here, "../../build/web/bench");
 const library = (name) => `/lib/flinch-fx/${name}.js`;
@@ -58,6 +58,28 @@ const loadedBy = (script) =>
     return kilobytes(files);
   });
 const attached = `const fx = await (await import("${library("index")}")).attach(document.images[0]);`;
+const springy = (model) => `await import("${library("elements")}");
+  const element = Object.assign(document.createElement("flinch-springy"), ${JSON.stringify({ model })});
+  await document.body.appendChild(element).ready;`;
+
+/** The URL of a glTF file. Naming an extension is enough to fetch its decoder. */
+function triangle(...extensionsUsed) {
+  const bytes = new Uint8Array(Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0).buffer);
+  const name = `${extensionsUsed[0] ?? "plain"}.gltf`;
+  const json = {
+    asset: { version: "2.0" },
+    extensionsUsed,
+    scenes: [{ nodes: [0] }],
+    nodes: [{ mesh: 0 }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+    accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: "VEC3" }],
+    bufferViews: [{ buffer: 0, byteLength: bytes.length }],
+    buffers: [{ byteLength: bytes.length, uri: `data:application/octet-stream;base64,${bytes.toBase64()}` }],
+  };
+  fs.writeFileSync(path.join(scratch, name), JSON.stringify(json));
+  return `/${name}`;
+}
+
 const { outputFiles } = await esbuild.build({
   stdin: {
     contents:
@@ -71,7 +93,7 @@ const { outputFiles } = await esbuild.build({
 });
 
 header("all that is loaded by", "kB gzipped (limit)");
-row("`attach`, with any effect", `${await loadedBy(`${attached} fx.emit();`)} (55)`);
+row("`attach`, with any effect", `${await loadedBy(`${attached} fx.emit();`)} (80)`);
 row("the same, and a scene file with a map", await loadedBy(`${attached} await fx.play('{"mask": "/city.webp"}');`));
 row(
   "`createRenderer`",
@@ -79,13 +101,15 @@ row(
     `await (await import("${library("webgl")}")).createRenderer(document.createElement("canvas").getContext("webgl2"));`,
   ),
 );
-row(
-  "`<flinch-springy>`",
-  await loadedBy(
-    `await import("${library("elements")}"); await document.body.appendChild(document.createElement("flinch-springy")).ready;`,
-  ),
-);
+row("`<flinch-springy>`", await loadedBy(springy(null)));
+row("the same, and a glTF `model`", await loadedBy(springy(triangle())));
+row("the same, with meshopt compression", await loadedBy(springy(triangle("EXT_meshopt_compression"))));
+row("the same, with Draco compression", await loadedBy(springy(triangle("KHR_draco_mesh_compression"))));
 row("PixiJS's `Application`, `Sprite` and `ShockwaveFilter`, in one bundle", kilobytes([outputFiles[0].contents]));
+if (process.argv[2] === "sizes") {
+  await browser.close();
+  process.exit();
+}
 
 const full = { width: 1920, height: 1080 };
 const time = (racer, job) =>

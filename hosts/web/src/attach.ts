@@ -148,11 +148,12 @@ function upload(gl: WebGL2RenderingContext, texture: WebGLTexture, canvas: HTMLC
  * element is as it was.
  */
 export async function attach(element: Source): Promise<Attachment> {
-  const tag = (element as Source | null | undefined)?.localName;
+  const given: unknown = element; // JavaScript may pass anything.
+  const tag = (given as Source | null | undefined)?.localName;
   if (!/^(img|video|canvas)$/.test(String(tag))) {
     throw new FlinchError(
       "bad_element",
-      `attach() takes an <img>, a <video> or a <canvas>, but got ${tag ? `<${tag}>` : String(element as unknown)}`,
+      `attach() takes an <img>, a <video> or a <canvas>, but got ${tag ? `<${tag}>` : String(given)}`,
     );
   }
   const seat = sit();

@@ -14,7 +14,7 @@ function keep(core: Core, object: unknown): number {
 
 /** For the many functions that JavaScript has under much the same name, and that take no pointer to data. */
 export function plainImport(core: Core, name: string): Imports[string] {
-  if (name.startsWith("math_")) return Math[name.slice(5) as "hypot"];
+  if (name.startsWith("math_")) return Reflect.get(Math, name.slice(5)) as Imports[string];
   // glGenTextures and glDeleteTextures take lists, where WebGL has one call for each object.
   const [, verb, kind = "", isList] = /^gl(Gen(?=[A-Z])|Create|Delete)(.*?)(s?)$/.exec(name) ?? [];
   const method = verb ? (verb === "Delete" ? "delete" : "create") + kind : name.charAt(2).toLowerCase() + name.slice(3);
