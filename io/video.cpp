@@ -19,7 +19,7 @@ bool starts_like_a_picture(const Path& path) {
     std::string head(2048, '\0');
     if (!file || std::fread(head.data(), 1, head.size(), file.get()) == 0) return false;
     // FFmpeg plays an animated AVIF, but without its alpha.
-    if (slice(head, 4, 8) == "ftypavis") return head.find("auxiliary:alpha") != std::string::npos;
+    if (slice(head, 4, 8) == "ftypavis") return head.contains("auxiliary:alpha");
     return is_picture(path, head) || slice(head, 4, 7) == "ftypcrx";  // Canon's raw files start as MP4 does.
 }
 
@@ -74,7 +74,7 @@ bool is_clip(const Path& path) {
                                    ".flac", ".flv", ".h264", ".hevc", ".m2ts", ".m2v", ".mp3",
                                    ".mpeg", ".mpg", ".mts",  ".mxf",  ".nut",  ".ogv", ".rm",
                                    ".rmvb", ".ts",  ".vob",  ".wmv"};
-    if (container_of(path) || std::ranges::count(only_read, extension) > 0) return true;
+    if (container_of(path) || std::ranges::contains(only_read, extension)) return true;
     if (!is_file) return false;
     const VideoLibrary* const library = load_video_library();
     return library != nullptr && library->can_open(path);

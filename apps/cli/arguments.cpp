@@ -137,7 +137,7 @@ EffectArgument parse_wave(std::string_view text) {
 EffectArgument parse_effect(std::string_view text) {
     Scanner scanner(text,
                     R"(a type, a preset or JSON, then perhaps :X,Y and @START, such as ripple:50%,50%@0.2s)");
-    const bool is_object = text.find('{') != std::string_view::npos;
+    const bool is_object = text.contains('{');
     const std::string_view what =
         is_object ? scanner.text_until(":@", text.rfind('}')) : scanner.text_until(":@ ", 0);
     scanner.require(is_object || (!what.empty() && std::ranges::all_of(what, [](char letter) {

@@ -32,7 +32,7 @@ void warn_of_flat_effects(const Scene& scene, const std::string& file) {
     std::string types;
     for (const auto& [id, effect] : scene.effects()) {
         const std::string type(type_name(effect));
-        if (!acts_on_meshes(effect) && types.find(type) == std::string::npos) types += ", " + type;
+        if (!acts_on_meshes(effect) && !types.contains(type)) types += ", " + type;
     }
     if (!types.empty())
         say(file + ": these effects bend only pictures, and do nothing to a model: " + types.substr(2));

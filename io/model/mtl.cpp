@@ -11,7 +11,7 @@ namespace flinch::io {
 namespace {
 
 bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
+    return std::ranges::contains(words, word);
 }
 
 /// Takes an option's one to three numbers, and keeps two. The last word is the file's name, whatever it is.

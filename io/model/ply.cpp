@@ -19,7 +19,7 @@ struct Columns {
     std::array<const PlyProperty*, size> parts{};
     double unit = 1;  // The stored value that means 1.
 
-    explicit operator bool() const { return std::ranges::count(parts, nullptr) == 0; }
+    explicit operator bool() const { return !std::ranges::contains(parts, nullptr); }
 
     std::array<float, size> operator[](std::size_t row) const {
         std::array<float, size> vector{};

@@ -105,7 +105,7 @@ private:
 
 const PlyProperty* PlyElement::find(Names names, bool is_list) const {
     const auto found = std::ranges::find_if(properties, [&](const PlyProperty& property) {
-        return property.is_list == is_list && std::ranges::count(names, property.name) > 0;
+        return property.is_list == is_list && std::ranges::contains(names, property.name);
     });
     return found != properties.end() ? &*found : nullptr;
 }

@@ -89,7 +89,7 @@ std::vector<Mesh> read_stl(std::string_view bytes) {
     MeshBuilder::Layout layout;
     if (bytes.size() >= header_bytes + facets * facet_bytes) {
         layout.has_colors = read_binary(bytes, facets, builder);
-    } else if (bytes.substr(0, header_bytes).find('\0') == std::string_view::npos) {
+    } else if (!bytes.substr(0, header_bytes).contains('\0')) {
         read_text(bytes, builder);
     } else {
         throw damaged("its header promises {} triangles, but it has {} bytes", facets, bytes.size());

@@ -46,7 +46,7 @@ std::optional<std::string_view> Lines::next_joined() {
     const auto first = next();
     if (!first) return {};
     std::string_view line = trimmed(*first);
-    if (!line.ends_with('\\') || line.find('#') != std::string_view::npos) return line;
+    if (!line.ends_with('\\') || line.contains('#')) return line;
     joined_.clear();
     for (; line.ends_with('\\'); line = trimmed(next().value_or(""))) joined_.append(line).back() = ' ';
     return joined_.append(line);
@@ -75,7 +75,7 @@ std::optional<double> parse_number(std::string_view word) {
     if (error != std::errc()) return {};
     if (end == word.end()) return number;
     if (*end == '#' && end[-1] == '.') return NAN;
-    if (*end != ',' || word.find('.') != std::string_view::npos) return {};
+    if (*end != ',' || word.contains('.')) return {};
     std::string with_point(word);
     with_point[end - word.begin()] = '.';
     return parse_number(with_point);

@@ -130,7 +130,7 @@ private:
     [[nodiscard]] bool holds_corner(const Triangle& triangle, std::size_t first, std::size_t end) const {
         const std::size_t middle = std::midpoint(first, end);
         if (first == end || !boxes_[middle].touches(triangle)) return false;
-        const auto is_own = [&](dvec2 point) { return std::ranges::count(triangle, point) > 0; };
+        const auto is_own = [&](dvec2 point) { return std::ranges::contains(triangle, point); };
         if (is_own(boxes_[middle].least) && boxes_[middle].least == boxes_[middle].most) return false;
         const dvec2 point = points_[tree_[middle]];
         return (!links_[tree_[middle]].is_clipped && !is_own(point) && Box{point, point}.touches(triangle)) ||

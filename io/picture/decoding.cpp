@@ -106,9 +106,7 @@ void run_with_vips(const Source& source, const std::function<void()>& work) {
     // libvips has one buffer for the messages of all threads. So work runs beside other work, and only if it
     // has something to tell does it run again, alone.
     static std::shared_mutex messages;
-    const auto libjpeg_warned = [](const std::string& warnings) {
-        return warnings.find("read gave") != std::string::npos;
-    };
+    const auto libjpeg_warned = [](const std::string& warnings) { return warnings.contains("read gave"); };
     try {
         const std::shared_lock lock(messages);
         take_vips_warnings();
@@ -125,7 +123,7 @@ void run_with_vips(const Source& source, const std::function<void()>& work) {
         const std::string cause = cause_of(error);
         for (const char* words :
              {"support", "not configured", "not implemented", "can not handle", "samples out of range"}) {
-            if (cause.find(words) != std::string::npos) throw source.unsupported(cause);
+            if (cause.contains(words)) throw source.unsupported(cause);
         }
         if (cause.ends_with("_source\" not found"))
             throw source.unsupported("this libvips was built without it");
@@ -135,7 +133,7 @@ void run_with_vips(const Source& source, const std::function<void()>& work) {
     const std::string warnings = take_vips_warnings();
     if (const std::size_t at = warnings.find("Corrupt JPEG data"); at != std::string::npos) {
         const std::string line = warnings.substr(at, warnings.find('\n', at) - at);
-        if (line.find("extraneous") == std::string::npos) throw source.damaged(line);
+        if (!line.contains("extraneous")) throw source.damaged(line);
     }
 }
 

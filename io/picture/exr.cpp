@@ -85,7 +85,7 @@ Layer choose_layer(const Source& source, const Imf::ChannelList& channels) {
     std::set<std::string> unread;
     for (const std::string& name : all) {
         const bool is_luma_or_chroma = channels.findChannel("RY") != nullptr && name.ends_with('Y');
-        if (std::ranges::count(layer.names, name) == 0 && !is_luma_or_chroma) unread.insert(prefix_of(name));
+        if (!std::ranges::contains(layer.names, name) && !is_luma_or_chroma) unread.insert(prefix_of(name));
     }
     layer.others = static_cast<int>(unread.size());
     return layer;
@@ -143,7 +143,7 @@ ImageBuffer cut_to_display(const Source& source, const ConstImageView& stored, c
 Tags tags_of(const Imf::Header& header) {
     Tags tags;
     for (auto entry = header.begin(); entry != header.end(); ++entry) {
-        if (std::ranges::count(storage_attributes, std::string_view(entry.name())) > 0) continue;
+        if (std::ranges::contains(storage_attributes, std::string_view(entry.name()))) continue;
         Imf::StdOSStream value;
         entry.attribute().writeValueTo(value, Imf::EXR_VERSION);
         tags.attributes.push_back({entry.name(), entry.attribute().typeName(), value.str()});
@@ -229,9 +229,7 @@ Decoded decode_exr(const Source& source) {
         return read_first_part(source, stream);
     } catch (const Iex::BaseExc& error) {
         const std::string_view cause = error.what();
-        if (cause.find("ompression") != std::string_view::npos ||
-            cause.find("subsampling") != std::string_view::npos)
-            throw source.unsupported(cause);
+        if (cause.contains("ompression") || cause.contains("subsampling")) throw source.unsupported(cause);
         throw source.damaged("OpenEXR cannot decode it");
     }
 }

@@ -67,7 +67,7 @@ std::vector<std::string_view> find(const std::vector<Segment>& header, Marker ma
 int pictures_after(std::string_view file, const std::vector<Segment>& header) {
     const std::string_view trailer = slice(slice(file, file.find("\xFF\xD9", header.back().start)), 2);
     if (trailer.empty()) return 0;
-    int count = trailer.find("ftyp") != std::string_view::npos ? 1 : 0;
+    int count = trailer.contains("ftyp") ? 1 : 0;
     for (const std::string_view list : find(header, app2, picture_list_label)) {
         constexpr std::uint16_t entries_tag = 0xB002;
         constexpr std::size_t entry_bytes = 16;

@@ -119,7 +119,7 @@ FileError cannot_encode(const Path& path, const vips::VError& error) {
 std::optional<FileFormat> format_of(const Path& path) {
     const std::string extension = extension_of(path);
     for (const Writer& writer : writers) {
-        if (!extension.empty() && std::ranges::count(writer.extensions, extension) > 0) return writer.format;
+        if (!extension.empty() && std::ranges::contains(writer.extensions, extension)) return writer.format;
     }
     return {};
 }

@@ -63,7 +63,7 @@ void Iptc::read(std::string_view bytes) {
         const std::size_t end = after_name + 4 + even(size);
         if (kind == records_resource) {
             records = records_in(slice(bytes, after_name + 4, size));
-        } else if (std::ranges::count(stale_resources, kind) == 0 && end <= bytes.size()) {
+        } else if (!std::ranges::contains(stale_resources, kind) && end <= bytes.size()) {
             other_resources += bytes.substr(0, end);
         }
         bytes = slice(bytes, end);
@@ -89,7 +89,7 @@ std::string Iptc::write_resources() const {
 void Iptc::remove_private() {
     other_resources.clear();
     std::erase_if(records, [](const Record& record) {
-        return std::ranges::count(public_data_sets, record.number) == 0;
+        return !std::ranges::contains(public_data_sets, record.number);
     });
 }
 

@@ -70,7 +70,7 @@ constexpr auto public_names = std::to_array<Names>({
 bool is_among(std::span<const Names> lists, const Property& property) {
     return std::ranges::any_of(lists, [&](const Names& list) {
         return list.uri == property.space &&
-               (list.names.empty() || list.names.find(" " + property.name + " ") != std::string::npos);
+               (list.names.empty() || list.names.contains(" " + property.name + " "));
     });
 }
 

@@ -23,8 +23,7 @@ void hear(void* context, int level, const char* format, va_list arguments) {
         // Decoders grumble at healthy streams, above all after a seek. This is what they say of real harm.
         const std::string_view words = format;
         if (av_codec_is_decoder(codec.codec) != 0)
-            is_complaint =
-                words.starts_with("concealing") || words.find("CRC mismatch") != std::string_view::npos;
+            is_complaint = words.starts_with("concealing") || words.contains("CRC mismatch");
     }
     if (listener == nullptr || !is_complaint) return;
     std::array<char, 200> text{};

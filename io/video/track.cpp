@@ -161,7 +161,7 @@ public:
                          writer.output().container == Container::webm ? "libopus" : "aac") {
         const Abilities takes = abilities_of(*encoder_->codec);
         encoder_->sample_rate =
-            std::ranges::count(takes.sample_rates, sound.sample_rate) > 0 ? sound.sample_rate : 48'000;
+            std::ranges::contains(takes.sample_rates, sound.sample_rate) ? sound.sample_rate : 48'000;
         encoder_->time_base = {1, encoder_->sample_rate};
         encoder_->sample_fmt = takes.sample_formats.front();
         const int channels = sound.ch_layout.nb_channels;

@@ -44,7 +44,7 @@ const char* privacy_of(const AVStream& stream, const Opening& opening) {
                        : nullptr;
         case AVMEDIA_TYPE_SUBTITLE: {
             const auto positions = std::ranges::count_if(opening.packets, is_position);
-            const bool is_log = tag_of(stream.metadata, "handler_name").find("DJI") != std::string::npos ||
+            const bool is_log = tag_of(stream.metadata, "handler_name").contains("DJI") ||
                                 (positions > 0 && 3 * positions >= std::ssize(opening.packets));
             return is_text(stream) && is_log ? telemetry : nullptr;
         }

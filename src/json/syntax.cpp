@@ -64,7 +64,7 @@ private:
     [[nodiscard]] std::string explain(std::string_view what, std::string_view read) const {
         const std::string_view rest = text_.substr(read.empty() ? 0 : read.size() - 1);
         const std::size_t before = read.find_last_not_of(" \t\r\n", read.size() - 2);
-        if (what.find("ill-formed UTF-8") != std::string_view::npos) return not_utf8;
+        if (what.contains("ill-formed UTF-8")) return not_utf8;
         if (rest.starts_with("NaN") || rest.starts_with("Infinity"))
             return "got NaN or Infinity, expected a finite number";
         if ((rest.starts_with('}') || rest.starts_with(']')) && before < read.size() && read[before] == ',') {
@@ -125,7 +125,7 @@ Result<Json> parse(std::string_view text) {
                      "over the limit of " + to_text(limits::json_bytes >> 20) + " MiB"};
     }
     // The parser would take a zero byte, as UTF-16 has, for the end of the text.
-    if (text.find('\0') != std::string_view::npos) return Error{ErrorCode::bad_syntax, not_utf8};
+    if (text.contains('\0')) return Error{ErrorCode::bad_syntax, not_utf8};
     constexpr bool ignore_comments = true;
     Checker checker(text);
     if (!Json::sax_parse(text, &checker, Json::input_format_t::json, true, ignore_comments)) {

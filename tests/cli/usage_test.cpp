@@ -21,7 +21,7 @@ TEST_F(Usage, TheExamplesInTheHelpRun) {
     int examples = 0;
     for (std::string line; std::getline(help, line);) {
         const std::size_t start = line.find("  flinch ");
-        if (start == std::string::npos || line.find("flinch view") != std::string::npos) continue;
+        if (start == std::string::npos || line.contains("flinch view")) continue;
         const std::string arguments = line.substr(start + 9, line.find("  ", start + 2) - start - 9);
         flinch(arguments + (arguments.starts_with("backdrop") ? " --size 160x90" : ""));
         ++examples;

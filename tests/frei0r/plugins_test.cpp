@@ -244,7 +244,7 @@ TEST_P(Hosts, TheDocumentedCommandsMatchFlinchRender) {
         // speed.
         write("fast.json", R"({"effects": [{"type": "shockwave", "duration": 0.4, "speed": "262.5%"}]})");
         flinch(std::string("render clip.mp4 -o wanted.mkv --codec ffv1 --scene ") +
-               (line.find("progress=") != std::string::npos ? "fast.json" : "blast.json"));
+               (line.contains("progress=") ? "fast.json" : "blast.json"));
         const std::string wanted = samples("wanted.mkv", "-pix_fmt gray");
         const std::string got = samples("out.mp4", "-pix_fmt gray");
         ASSERT_EQ(got.size(), wanted.size());

@@ -38,8 +38,7 @@ TEST_F(VideoFormats, UsualClipsAreReadByTheirContentAndInParts) {
             return output;
         }());
         EXPECT_EQ(io::open_clip("out.mp4")->frame_times(io::most_clip_frames).size(), 16);
-        EXPECT_EQ(read("out.mp4").find("soun") != std::string::npos,
-                  extension != "m2v" && extension != "h264");
+        EXPECT_EQ(read("out.mp4").contains("soun"), extension != "m2v" && extension != "h264");
     }
 }
 

@@ -64,7 +64,7 @@ TEST_F(VideoMetadata, CreditsCrossContainersAndTheLocationOnlyWhenAskedFor) {
 
             save_with_metadata(input, name);
             expect_same(metadata_of(name), with_location());
-            EXPECT_EQ(read(name).find("SECRET") != std::string::npos, input != "in.mp4");
+            EXPECT_EQ(read(name).contains("SECRET"), input != "in.mp4");
         }
     }
     flinch("render in.mkv -o out.mkv");
@@ -123,7 +123,7 @@ TEST_F(VideoMetadata, ACommentGoesUnlessACameraPutItsNumberOrPlaceThere) {
                                            {"Part 2 of a serial, version 1.25", true}}) {
         ffmpeg(pattern("32x32", 0.1) + fmt::format("-metadata 'comment={}' in.mp4", comment));
         transcode("in.mp4", output_to("out.mp4"));
-        EXPECT_EQ(read("out.mp4").find(comment) != std::string::npos, is_kept) << comment;
+        EXPECT_EQ(read("out.mp4").contains(comment), is_kept) << comment;
         EXPECT_EQ(metadata_of("in.mp4").description, is_kept ? comment : "");
         save_with_metadata("in.mp4", "out.mp4");
         EXPECT_THAT(read("out.mp4"), HasSubstr(comment));

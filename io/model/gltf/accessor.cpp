@@ -42,7 +42,7 @@ const Accessor& Accessors::get(const Value& index, std::initializer_list<std::st
                                std::size_t least_count) {
     const Value json = index.item_of(asset_["accessors"]);
     const std::string_view type = json["type"].text();
-    if (std::ranges::count(types, type) == 0)
+    if (!std::ranges::contains(types, type))
         throw json["type"].expected(fmt::format("{} for {}", fmt::join(types, " or "), index.place()));
     const Accessor*& accessor = by_index_[index.integer()];
     if (accessor == nullptr) accessor = &made_.emplace_back(make(json));
