@@ -67,4 +67,4 @@ The whole manual, with scenes to try, is installed in
 .IR share/doc/flinch .
 ")
 file(WRITE ${output} "${page}")
-file(ARCHIVE_CREATE OUTPUT ${output}.gz PATHS ${output} FORMAT raw COMPRESSION GZip)
+execute_process(COMMAND gzip --best --no-name --keep --force ${output} COMMAND_ERROR_IS_FATAL ANY)

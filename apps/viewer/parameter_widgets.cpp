@@ -40,13 +40,10 @@ struct Row {
         return changed;
     }
 
-    /// A button that switches lengths between pixels and percentages of `wholes`.
-    static bool unit_switch(std::initializer_list<std::pair<Length*, double>> lengths) {
+    /// A button that asks to switch between pixels and percentages.
+    static bool unit_switch(bool is_percent) {
         ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
-        const bool was_percent = lengths.begin()->first->is_percent;
-        if (!ImGui::Button(was_percent ? "%###unit" : "px###unit", {-FLT_MIN, 0})) return false;
-        for (const auto& [length, whole] : lengths) *length = in_unit(*length, !was_percent, whole);
-        return true;
+        return ImGui::Button(is_percent ? "%###unit" : "px###unit", {-FLT_MIN, 0});
     }
 
     static Length in_unit(Length length, bool as_percent, double whole) {
@@ -85,7 +82,9 @@ struct Row {
         const double whole = std::min(frame.x, frame.y);
         const bool changed = sliders({&length.value}, range_of(length, whole),
                                      unit.ends_with("/s") ? "%.1f /s" : "%.2f", switch_width);
-        return unit_switch({{&length, whole}}) || changed;
+        if (!unit_switch(length.is_percent)) return changed;
+        length = in_unit(length, !length.is_percent, whole);
+        return true;
     }
 
     bool operator()(Point& point) const {
@@ -94,7 +93,10 @@ struct Row {
         if (point.z && !point.x.is_percent) range.min = -range.max;  // A model lies about its origin.
         const bool changed =
             sliders({&point.x.value, &point.y.value}, range, point.z ? "%.3g" : "%.1f", switch_width);
-        return unit_switch({{&point.x, frame.x}, {&point.y, frame.y}}) || changed;
+        if (!unit_switch(point.x.is_percent)) return changed;
+        point.x = in_unit(point.x, !point.x.is_percent, frame.x);
+        point.y = in_unit(point.y, point.x.is_percent, frame.y);
+        return true;
     }
 
     bool operator()(Dimensions& size) const {
