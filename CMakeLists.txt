@@ -70,6 +70,11 @@ if(FLINCH_BUILD_APPS)
   add_subdirectory(apps/cli)
   add_subdirectory(hosts/frei0r)
   add_subdirectory(examples)
+  # Reading these takes the compiler and the linter about as long as all else in a file.
+  foreach(target flinch_io flinch_video flinch_viewer flinch_cli flinch_frei0r)
+    target_precompile_headers(${target} PRIVATE
+      <algorithm> <filesystem> <functional> <map> <mutex> <ranges> <set> <flinch/flinch.hpp> <fmt/core.h>)
+  endforeach()
   include(cmake/manual.cmake)
   if(PROJECT_IS_TOP_LEVEL)
     include(cmake/deb.cmake)

@@ -22,7 +22,7 @@ set(layers
   "io: io/color io/tags demo fmt sys vips"
   "io/model: demo io io/model/gltf fmt glm nlohmann"
   "io/model/gltf: io io/model draco/compression fmt glm nlohmann"
-  "io/video: io io/tags fmt glm libavcodec libavformat libavutil libswresample libswscale"
+  "io/video: io io/color io/tags fmt glm libavcodec libavformat libavutil libswresample libswscale"
   "hosts/frei0r: io fmt"
   "hosts/web/wasm: base field effects json gl demo GLES3"
   "examples: epoxy"

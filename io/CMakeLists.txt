@@ -18,7 +18,7 @@ add_library(flinch_io STATIC
   files.cpp output_files.cpp scene_file.cpp sequence.cpp video.cpp vips.cpp
   picture/conversion.cpp picture/decoding.cpp picture/reader.cpp picture/writer.cpp
   picture/exr.cpp picture/gif.cpp picture/heif.cpp picture/jpeg.cpp picture/jxl.cpp picture/pfm.cpp
-  picture/png.cpp picture/tiff.cpp picture/webp.cpp)
+  picture/png.cpp picture/small_formats.cpp picture/tiff.cpp picture/webp.cpp)
 target_link_libraries(flinch_io
   PUBLIC flinch::flinch flinch_tags
   PRIVATE flinch_demo PkgConfig::vips PkgConfig::codecs fmt::fmt OpenEXR::OpenEXR TIFF::TIFF ZLIB::ZLIB

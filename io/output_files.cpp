@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdio>
 #include <mutex>
+#include <ranges>
 #include <thread>
 
 #include <fcntl.h>
@@ -29,16 +30,22 @@ public:
     OpenFile& operator=(const OpenFile&) = delete;
     ~OpenFile() { close(descriptor_); }
 
-    /// Takes the owner, permissions and access list of the file at `path`. False if the owner cannot be
-    /// given.
+    /// Takes the owner, permissions, access list and users' attributes of the file at `path`. False if the
+    /// owner cannot be given.
     [[nodiscard]] bool take_rights_of(const std::string& path, const struct stat& model) const {
         if (fchown(descriptor_, model.st_uid, model.st_gid) != 0) return false;
-        // Some file systems have neither of these.
+        // Some file systems have none of the rest.
+        constexpr std::size_t most_bytes = 1 << 16;
+        std::string names(most_bytes, '\0');
+        std::string value(most_bytes, '\0');
+        names.resize(std::max<ssize_t>(listxattr(path.c_str(), names.data(), names.size()), 0));
+        for (const auto letters : std::views::split(names, '\0')) {
+            const std::string name(std::from_range, letters);
+            if (name != "system.posix_acl_access" && !name.starts_with("user.")) continue;
+            const ssize_t size = getxattr(path.c_str(), name.c_str(), value.data(), value.size());
+            if (size >= 0) fsetxattr(descriptor_, name.c_str(), value.data(), size, 0);
+        }
         fchmod(descriptor_, model.st_mode);
-        constexpr const char* access_list = "system.posix_acl_access";
-        std::array<char, 1 << 16> list;
-        if (const ssize_t size = getxattr(path.c_str(), access_list, list.data(), list.size()); size > 0)
-            fsetxattr(descriptor_, access_list, list.data(), size, 0);
         return true;
     }
 

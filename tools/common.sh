@@ -12,7 +12,7 @@ test_packages=(libgtest-dev libgmock-dev libx11-dev xvfb xauth xdotool ffmpeg me
     libimage-exiftool-perl libjxl-tools libtiff-tools gltfpack)
 peer_packages=(libopencv-imgproc-dev)
 format_packages=(clang-format-19 git)
-lint_packages=(clang-tidy-22 shellcheck)
+lint_packages=(clang-22 clang-tidy-22 shellcheck)
 web_packages=(emscripten binaryen)
 
 fail() {

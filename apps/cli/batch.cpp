@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <ranges>
 #include <set>
 #include <thread>
 
@@ -62,7 +63,8 @@ std::vector<Item> plan_items(const RenderOptions& options, const std::vector<std
 RenderOptions options_for(const Item& item, RenderOptions options) {
     options.input = item.input;
     options.output = item.output;
-    const Output output = output_named(options.output).value_or(Output{});
+    options.may_number_frames = io::Sequence::named(item.input).has_value();
+    const Output output = output_named(options).value_or(Output{});
     if (!output.takes_quality()) options.quality.reset();
     if (!output.container)
         std::tie(options.codec, options.preset, options.crf) =
@@ -73,17 +75,30 @@ RenderOptions options_for(const Item& item, RenderOptions options) {
     return options;
 }
 
+std::vector<io::Path> files_of(const std::string& input) {
+    try {
+        if (io::is_model(input)) return io::files_of_model(input);
+        if (const auto sequence = io::Sequence::named(input)) {
+            const auto file = [&](int number) { return sequence->file(number); };
+            return sequence->existing() | std::views::transform(file) | std::ranges::to<std::vector>();
+        }
+    } catch (const io::FileError&) {  // NOLINT(bugprone-empty-catch): the input's own job reports it.
+    }
+    return {input};
+}
+
 class Batch {
 public:
     Batch(const RenderOptions& options, const std::vector<Item>& items)
-        : options_(options),
-
-          scene_(options.scene, sources_),
-          moment_(options.time) {
-        // A model's files must be among the sources before any picture is written.
+        : options_(options), scene_(options.scene, sources_), moment_(options.time) {
         std::ranges::remove_copy_if(items, std::back_inserter(items_), &Item::is_picture);
         std::ranges::copy_if(items, std::back_inserter(items_), &Item::is_picture);
-        for (const Item& item : items_) sources_.add(item.input, "an input of the batch");
+        // Finding a model's files takes as long as reading it, and nothing can be lost in a new folder.
+        if (std::error_code unreadable; !std::filesystem::exists(options.output, unreadable)) return;
+        for (const Item& item : items_) {
+            for (const io::Path& file : files_of(item.input))
+                sources_.add(file, "a file that the batch reads");
+        }
         for (const Item& item : items_) sources_.protect_from(item.output);
     }
 

@@ -14,6 +14,7 @@ namespace flinch::cli {
 struct RenderOptions {
     std::string input;
     std::string output;
+    bool may_number_frames = true;      // Or else a "%d" in the output is only part of its name.
     std::optional<std::string> format;  // The extension of a batch's outputs, without its dot.
     SceneOptions scene;
     std::optional<double> time;

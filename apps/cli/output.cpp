@@ -82,6 +82,12 @@ std::optional<Output> output_named(const std::string& path) {
     return {};
 }
 
+std::optional<Output> output_named(const RenderOptions& options) {
+    std::optional<Output> output = output_named(options.output);
+    if (output && !options.may_number_frames) output->sequence.reset();
+    return output;
+}
+
 bool writes_over_input(const RenderOptions& options) {
     std::error_code unrelated;
     return std::filesystem::equivalent(options.input, options.output, unrelated);

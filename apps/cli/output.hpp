@@ -29,6 +29,9 @@ struct Output {
 /// By the output's name. Empty for an extension that is no picture's or clip's.
 std::optional<Output> output_named(const std::string& path);
 
+/// The same for a job's output.
+std::optional<Output> output_named(const RenderOptions& options);
+
 bool writes_over_input(const RenderOptions& options);
 
 /// Refuses options that the output cannot honour, and an output that cannot be written.

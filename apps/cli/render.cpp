@@ -60,7 +60,7 @@ void render_picture(const Job& job, const Output& output) {
 Output output_of(const RenderOptions& options) {
     const bool is_model = io::is_model(options.input);
     if (is_model && io::can_write_model(options.output)) return {};
-    if (std::optional<Output> output = output_named(options.output)) return std::move(*output);
+    if (std::optional<Output> output = output_named(options)) return std::move(*output);
     throw UsageError(
         fmt::format("{}: the extension picks the format; expected {}{}, .mp4, .mov, .mkv, .webm or .y4m",
                     options.output, is_model ? ".glb, .obj, .stl, " : "", io::picture_extensions));

@@ -38,7 +38,7 @@ void warn_of_flat_effects(const Scene& scene, const std::string& file) {
         say(file + ": these effects bend only pictures, and do nothing to a model: " + types.substr(2));
 }
 
-void write_displaced(const std::string& path, Surface& surface, const Scene& scene) {
+std::vector<Mesh> displaced(Surface& surface, const Scene& scene) {
     std::vector<Float3> positions(surface.vertex_count());
     std::vector<Float3> normals(surface.vertex_count());
     surface.deform(scene, {positions.data(), normals.data(), positions.size()}).value();
@@ -49,7 +49,7 @@ void write_displaced(const std::string& path, Surface& surface, const Scene& sce
         std::copy_n(&normals[first], mesh.normals.size(), mesh.normals.begin());
         first += mesh.positions.size();
     }
-    io::write_model(path, meshes);
+    return meshes;
 }
 
 }  // namespace
@@ -64,7 +64,6 @@ void render_model(const Job& job) {
         job.sources.add(*options.map, "the model's map");
     }
     io::Model model = io::read_model(options.input, options.texture);
-    if (options.texture) job.sources.add(*options.texture, "the model's texture");
     for (const io::Path& file : model.files) job.sources.add(file, "a file of the model");
     Surface surface = io::prepare_model(options.input, std::move(model.meshes),
                                         SurfaceOptions::suited_to(loaded.unplaced()));
@@ -74,23 +73,26 @@ void render_model(const Job& job) {
     warn_of_flat_effects(scene, options.scene.file.value_or("--effect"));
 
     if (!job.moment) job.moment = surface.poster_time(scene);
-    const std::optional<Output> output = output_named(options.output);
+    const std::optional<Output> output = output_named(options);
     if (!output) {
         job.sources.protect_from(options.output);
         scene.seek(*job.moment).value();
-        return write_displaced(options.output, surface, scene);
+        model.meshes = displaced(surface, scene);
+        return io::write_model(options.output, model);
     }
 
     const bool has_backdrop =
         !options.background && (output->container || output->format == io::FileFormat::gif ||
                                 output->format == io::FileFormat::jpeg);
     ImageBuffer canvas(size, {.alpha = has_backdrop ? Alpha::premultiplied : Alpha::straight});
+    io::Picture picture{canvas.view()};
+    picture.tags.complete({.copyright = model.copyright});
     headless::ModelRenderer renderer;
     write_frames(job, *output, plan_timeline(options, *output, nullptr, scene, *job.moment),
                  [&](double time) {
                      scene.seek(time).value();
                      renderer.render(scene, surface, canvas.view(), has_backdrop).value();
-                     return io::Picture{canvas.view()};
+                     return picture;
                  });
 }
 

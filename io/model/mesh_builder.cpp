@@ -27,6 +27,21 @@ Float3 linear_light(Float3 color) {
 
 }  // namespace
 
+Vec3 origin_for(std::span<const Vec3> positions) {
+    if (positions.empty()) return {};
+    constexpr double most_sizes_away = 1 << 14;  // There, a float's step is a thousandth of the size.
+    Vec3 middle;
+    double size = 0;
+    double distance = 0;
+    for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+        const auto [least, most] = std::ranges::minmax(positions, {}, axis);
+        middle.*axis = std::midpoint(least.*axis, most.*axis);
+        size = std::max(size, most.*axis - least.*axis);
+        distance = std::max(distance, std::abs(middle.*axis));
+    }
+    return size > 0 && distance > most_sizes_away * size ? middle : Vec3{};
+}
+
 void MeshBuilder::add_face(std::span<const Vertex> corners) {
     face_.resize(corners.size());
     std::iota(face_.begin(), face_.end(), static_cast<std::uint32_t>(vertices_.size()));

@@ -42,6 +42,14 @@ private:
     std::vector<Float3> outline_;
 };
 
+/// Model::origin for these positions.
+Vec3 origin_for(std::span<const Vec3> positions);
+
+inline Float3 relative_to(Vec3 origin, Vec3 position) {
+    return {static_cast<float>(position.x - origin.x), static_cast<float>(position.y - origin.y),
+            static_cast<float>(position.z - origin.z)};
+}
+
 /// What white is among colours stored as floats, of which `largest` is the largest. Some files run to 255.
 inline float white_level(double largest) { return largest > 2 ? 255 : 1; }
 

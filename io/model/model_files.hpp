@@ -20,6 +20,7 @@ public:
     ModelFiles(Path path, Model& model, bool wants_textures);
 
     [[nodiscard]] const Path& path() const { return path_; }
+    [[nodiscard]] Model& model() const { return model_; }
     [[nodiscard]] bool wants_textures() const { return wants_textures_; }
 
     /// The regular file that `name` means, when it stands in the file `named_in`. Names come from other

@@ -14,34 +14,56 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
     return std::ranges::contains(words, word);
 }
 
-/// Takes an option's one to three numbers, and keeps two. The last word is the file's name, whatever it is.
-void read_numbers(Words& words, Float2& kept) {
+/// Takes an option's one to three numbers, and keeps two. If it `lacks_name`, the last word is the file's,
+/// whatever it is.
+void read_numbers(Words& words, Float2& kept, bool lacks_name) {
     for (std::size_t i = 0; i < 3; ++i) {
         Words ahead = words;
         const auto number = ahead.next_number();
-        if (!number || ahead.rest().empty()) return;
+        if (!number || (lacks_name && ahead.rest().empty())) return;
         if (i < kept.size()) kept[i] = static_cast<float>(*number);
         words = ahead;
     }
 }
 
-/// Options come first, and the rest of the line is the name, with any spaces in it.
+bool is_option(const std::string& word) {
+    return is_among(word, {"-s", "-o", "-t", "-mm", "-clamp", "-blendu", "-blendv", "-bm", "-boost", "-cc",
+                           "-colorspace", "-imfchan", "-texres", "-type"});
+}
+
+/// Takes a name, with any spaces in it. After its extension, a comment or an option ends it.
+std::string_view take_name(Words& words) {
+    const char* const start = words.rest().data();
+    std::string_view last = words.next();
+    while (!words.rest().empty()) {
+        const std::string next = lower_case(Words(words).next());
+        if (last.contains('.') && (next.starts_with('#') || is_option(next))) break;
+        last = words.next();
+    }
+    return {start, last.end()};
+}
+
 MtlMap read_map(Words words) {
     MtlMap map;
-    for (Float2 unused{};;) {
-        map.name = words.rest().substr(0, PATH_MAX);
-        const std::string option = lower_case(words.next());
+    for (Float2 unused{}; !words.rest().empty() && (map.name.empty() || !words.rest().starts_with('#'));) {
+        const std::string option = lower_case(Words(words).next());
+        if (!is_option(option)) {
+            const std::string_view name = take_name(words);
+            if (map.name.empty()) map.name = name.substr(0, PATH_MAX);
+            continue;
+        }
+        words.next();
         if (is_among(option, {"-s", "-o", "-t", "-mm"})) {
-            read_numbers(words, option == "-s" ? map.scale : option == "-o" ? map.offset : unused);
-        } else if (option == "-clamp") {
-            map.is_clamped = lower_case(words.next()) == "on";
-        } else if (is_among(option, {"-blendu", "-blendv", "-bm", "-boost", "-cc", "-colorspace", "-imfchan",
-                                     "-texres", "-type"})) {
-            words.next();
-        } else {
-            return map;
+            read_numbers(words,
+                         option == "-s"   ? map.scale
+                         : option == "-o" ? map.offset
+                                          : unused,
+                         map.name.empty());
+        } else if (const std::string value = lower_case(words.next()); option == "-clamp") {
+            map.is_clamped = value == "on";
         }
     }
+    return map;
 }
 
 void read_statement(const std::string& keyword, Words words, MtlMaterial& material) {
@@ -68,7 +90,7 @@ std::span<const Texel> texels_of(const ImageBuffer& image) {
 Texture with_alpha(const ImageBuffer* colors, const ImageBuffer& dissolve) {
     const bool has_alpha =
         std::ranges::any_of(texels_of(dissolve), [](const Texel& texel) { return texel[3] < 255; });
-    const Size size = (colors != nullptr ? *colors : dissolve).size();
+    const Size size = (colors != nullptr && colors->bytes() >= dissolve.bytes() ? *colors : dissolve).size();
     const auto nearest = [&](const ImageBuffer& image, int x, int y) {
         const auto place = [](std::size_t i, std::size_t from, std::size_t to) {
             return (2 * i + 1) * to / (2 * from);
@@ -121,6 +143,7 @@ void MtlLibrary::read(const Path& path) {
         if (keyword == "newmtl") {
             material = &(materials_[std::string(words.rest())] = {});
             material->library = path;
+            names_in_lower_case_[lower_case(words.rest())] = words.rest();
         }
         // Maps that are not drawn are still the model's files.
         if (keyword.starts_with("map_") || is_among(keyword, {"bump", "decal", "disp", "norm", "refl"}))
@@ -131,7 +154,9 @@ void MtlLibrary::read(const Path& path) {
 
 const MtlMaterial& MtlLibrary::find(const std::string& name) const {
     const auto found = name.empty() && materials_.size() == 1 ? materials_.begin() : materials_.find(name);
-    return found != materials_.end() ? found->second : default_;
+    if (found != materials_.end()) return found->second;
+    const auto alike = names_in_lower_case_.find(lower_case(name));
+    return alike != names_in_lower_case_.end() ? materials_.at(alike->second) : default_;
 }
 
 Material MtlLibrary::load(const MtlMaterial& source, bool has_vertex_colors) {

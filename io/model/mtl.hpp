@@ -28,7 +28,8 @@ public:
     /// Reads the files of a `mtllib` statement.
     void add(std::string_view names);
 
-    /// The default material if there is none of that name. Faces that name none take a library's only one.
+    /// The default material if there is none of that name in any letter case. Faces that name none take a
+    /// library's only one.
     [[nodiscard]] const MtlMaterial& find(const std::string& name) const;
 
     /// Loads its textures. A texture or the vertices' colours take the place of the diffuse colour.
@@ -40,6 +41,7 @@ private:
     ModelFiles& files_;
     std::set<Path> paths_;
     std::map<std::string, MtlMaterial> materials_;
+    std::map<std::string, std::string> names_in_lower_case_;
     MtlMaterial default_;
     std::map<std::pair<Texture, Texture>, Texture> merged_;  // By the diffuse map and the dissolve map.
 };

@@ -27,13 +27,15 @@ struct Faces {
 
 class ObjReader {
 public:
-    ObjReader(std::string_view text, ModelFiles& files) : lines_(text), library_(files) {}
+    ObjReader(std::string_view text, ModelFiles& files)
+        : lines_(text), library_(files), origin_(files.model().origin) {}
 
     /// Faces are put together only at the end, since they may come before what they name.
     std::vector<Mesh> read() {
         use_material("");
         while (const auto line = lines_.next_joined()) read_statement(Words(*line));
         colors_.resize(positions_.size());
+        origin_ = origin_for(positions_);
         std::vector<Mesh> meshes;
         for (const Faces& faces : groups_) {
             if (!faces.sizes.empty()) add_mesh(faces, meshes);
@@ -67,16 +69,17 @@ private:
         return Words(is_in_number ? text : text.substr(0, mark));
     }
 
-    float number(Words& words) const {
+    template <class Number = float>
+    Number number(Words& words) const {
         const auto value = words.next_number();
         if (!value)
             throw damaged("line {}: got {}, expected a number", lines_.number(), excerpt(words.next()));
-        return static_cast<float>(*value);
+        return static_cast<Number>(*value);
     }
 
     /// One more number after the position is a weight for curves, and three are a colour.
     void read_vertex(Words words) {
-        positions_.push_back({number(words), number(words), number(words)});
+        positions_.push_back({number<double>(words), number<double>(words), number<double>(words)});
         Float3 color;
         for (float& part : color) {
             const auto value = words.next_number();
@@ -140,8 +143,9 @@ private:
     /// Notes in `layout` what the corner has. Some exporters write indices to lists that they leave out.
     MeshBuilder::Vertex vertex_at(Corner corner, const MtlMaterial& material,
                                   MeshBuilder::Layout& layout) const {
-        MeshBuilder::Vertex vertex{.position = item_at(positions_, corner.position, "vertex"),
-                                   .color = material.diffuse};
+        MeshBuilder::Vertex vertex{
+            .position = relative_to(origin_, item_at(positions_, corner.position, "vertex")),
+            .color = material.diffuse};
         if (corner.normal != 0 && !normals_.empty()) {
             layout.has_normals = true;
             vertex.normal = item_at(normals_, corner.normal, "normal");
@@ -149,7 +153,8 @@ private:
         if (corner.uv != 0 && !uvs_.empty()) {
             layout.has_uvs = true;
             const Float2& uv = item_at(uvs_, corner.uv, "texture coordinate");
-            const MtlMap& map = material.diffuse_map;
+            const MtlMap& map =
+                material.diffuse_map.name.empty() ? material.dissolve_map : material.diffuse_map;
             for (const std::size_t i : {0, 1}) vertex.uv[i] = uv[i] * map.scale[i] + map.offset[i];
         }
         if (const std::optional<Float3>& color = colors_[corner.position - 1]) {
@@ -175,7 +180,8 @@ private:
 
     Lines lines_;
     MtlLibrary library_;
-    std::vector<Float3> positions_;
+    Vec3& origin_;
+    std::vector<Vec3> positions_;
     std::vector<Float3> normals_;
     std::vector<Float2> uvs_;
     std::vector<std::optional<Float3>> colors_;

@@ -81,9 +81,14 @@ private:
         if (!positions) throw damaged("its vertices have no x, y and z");
         layout_ = {static_cast<bool>(normals), static_cast<bool>(uvs), static_cast<bool>(colors)};
         has_varied_colors_ = colors && !is_uniform(colors);
+        std::vector<Vec3> exact(element.count);
+        for (std::size_t i = 0; i < element.count; ++i)
+            exact[i] = {positions.parts[0]->values[i], positions.parts[1]->values[i],
+                        positions.parts[2]->values[i]};
+        const Vec3 origin = files_.model().origin = origin_for(exact);
         vertices_.resize(element.count);
         for (std::size_t i = 0; i < element.count; ++i) {
-            vertices_[i].position = positions[i];
+            vertices_[i].position = relative_to(origin, exact[i]);
             if (normals) vertices_[i].normal = normals[i];
             if (uvs) vertices_[i].uv = uvs[i];
             if (colors) vertices_[i].color = colors[i];
@@ -96,10 +101,14 @@ private:
         return *indices;
     }
 
-    [[nodiscard]] std::uint32_t vertex_number(double index) const {
-        if (!(index >= 0 && index < static_cast<double>(vertices_.size())) || index != std::floor(index))
-            throw damaged("a face has vertex {}, but there are {}", index, vertices_.size());
+    static std::uint32_t row_number(double index, std::size_t count) {
+        if (!(index >= 0 && index < static_cast<double>(count)) || index != std::floor(index))
+            throw damaged("a face has vertex {}, but there are {}", index, count);
         return static_cast<std::uint32_t>(index);
+    }
+
+    [[nodiscard]] std::uint32_t vertex_number(double index) const {
+        return row_number(index, vertices_.size());
     }
 
     void finish(MeshBuilder& builder, MeshBuilder::Layout layout, std::size_t texture) {
@@ -109,10 +118,28 @@ private:
         builder.finish(layout, std::move(material), meshes_);
     }
 
+    /// Artec's scanners keep texture coordinates in tables of their own. This gives them as `texcoord` lists.
+    [[nodiscard]] std::optional<PlyProperty> gather_uvs(const PlyElement& faces) const {
+        const PlyElement* const points = element_named("multi_texture_vertex");
+        const PlyProperty* const indices = faces.list({"texture_vertex_indices"});
+        if (points == nullptr || indices == nullptr) return {};
+        const Columns<2> uvs{{points->scalar({"u"}), points->scalar({"v"})}};
+        if (!uvs) return {};
+        PlyProperty lists{.name = "texcoord", .starts = indices->starts};
+        for (std::uint32_t& start : lists.starts) start *= 2;
+        for (const double index : indices->values)
+            lists.values.append_range(uvs[row_number(index, points->count)]);
+        return lists;
+    }
+
     void read_faces(const PlyElement& element) {
         const PlyProperty& indices = indices_of(element);
-        const PlyProperty* const uvs = element.list({"texcoord"});
-        const PlyProperty* const textures = element.scalar({"texnumber"});
+        const PlyProperty* uvs = element.list({"texcoord"});
+        const PlyProperty* textures = element.scalar({"texnumber"});
+        const PlyElement* const apart = element_named("multi_texture_face");
+        const std::optional<PlyProperty> gathered =
+            apart != nullptr && apart->count == element.count ? gather_uvs(*apart) : std::nullopt;
+        if (gathered) std::tie(uvs, textures) = std::pair(&*gathered, apart->scalar({"tn"}));
         Columns<3> colors = colors_of(element);
         // MeshLab writes both kinds of colour, even if only one was ever set.
         if (colors && has_varied_colors_ && is_uniform(colors)) colors = {};

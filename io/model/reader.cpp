@@ -55,6 +55,8 @@ Model read_model(const Path& path, const std::optional<std::string>& texture) {
     return model;
 }
 
+std::vector<Path> files_of_model(const Path& path) { return read_model_file(path, false).files; }
+
 Surface prepare_model(const Path& path, std::vector<Mesh> meshes, SurfaceOptions options) {
     auto surface = Surface::prepare(std::move(meshes), options);
     if (!surface) throw FileError(path, surface.error().message);

@@ -47,7 +47,7 @@ std::string as_stl(std::span<const Mesh> meshes) {
     return file;
 }
 
-std::string as_obj(std::span<const Mesh> meshes) {
+std::string as_obj(std::span<const Mesh> meshes, Vec3 origin) {
     const bool has_colors =
         std::ranges::any_of(meshes, [](const Mesh& mesh) { return !mesh.colors.empty(); });
     std::string file;
@@ -57,7 +57,12 @@ std::string as_obj(std::span<const Mesh> meshes) {
         fmt::format_to(out, "o mesh{}\n", &mesh - meshes.data());
         for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
             const Float3 color = mesh.colors.empty() ? Float3{1, 1, 1} : mesh.colors[i];
-            fmt::format_to(out, "v {}", fmt::join(mesh.positions[i], " "));
+            const auto [x, y, z] = mesh.positions[i];
+            if (origin == Vec3{}) {
+                fmt::format_to(out, "v {} {} {}", x, y, z);
+            } else {
+                fmt::format_to(out, "v {} {} {}", origin.x + x, origin.y + y, origin.z + z);
+            }
             if (has_colors)
                 fmt::format_to(out, " {:.5f} {:.5f} {:.5f}", encode_srgb(color[0]), encode_srgb(color[1]),
                                encode_srgb(color[2]));
@@ -96,6 +101,12 @@ Json sampler_of(const Material& material) {
 
 class GlbWriter {
 public:
+    explicit GlbWriter(const Model& model) {
+        const auto [x, y, z] = model.origin;
+        if (model.origin != Vec3{}) root_["nodes"][0]["translation"] = {x, y, z};
+        if (!model.copyright.empty()) root_["asset"]["copyright"] = model.copyright;
+    }
+
     void add(const Mesh& mesh) {
         Json attributes{{"POSITION", add_accessor(mesh.positions, "VEC3")},
                         {"NORMAL", add_accessor(mesh.normals, "VEC3")},
@@ -189,11 +200,11 @@ bool can_write_model(const Path& path) {
     return kind == ".glb" || kind == ".obj" || kind == ".stl";
 }
 
-void write_model(const Path& path, std::span<const Mesh> meshes) {
-    if (extension_of(path) == ".stl") return write_file(path, as_stl(meshes));
-    if (extension_of(path) == ".obj") return write_file(path, as_obj(meshes));
-    GlbWriter writer;
-    for (const Mesh& mesh : meshes) writer.add(mesh);
+void write_model(const Path& path, const Model& model) {
+    if (extension_of(path) == ".stl") return write_file(path, as_stl(model.meshes));
+    if (extension_of(path) == ".obj") return write_file(path, as_obj(model.meshes, model.origin));
+    GlbWriter writer(model);
+    for (const Mesh& mesh : model.meshes) writer.add(mesh);
     write_file(path, writer.finish());
 }
 

@@ -35,8 +35,9 @@ VImage copy_on_this_thread(const VImage& file) {
 VImage to_unsigned(const VImage& image) {
     if (image.format() == VIPS_FORMAT_CHAR) return (image + 128).cast(VIPS_FORMAT_UCHAR);
     if (image.format() == VIPS_FORMAT_SHORT) return (image + 32'768).cast(VIPS_FORMAT_USHORT);
-    // Most files of 32-bit integers hold heights or 16-bit values, which scaling would flatten.
-    const double least = image.min();
+    // Most files of 32-bit integers hold heights or 16-bit values, which scaling would flatten. So would the
+    // lowest numbers, which mark where there is no data.
+    const double least = (image <= -INT32_MAX).ifthenelse(0, image).min();
     const double most = image.max();
     if (least >= 0 && most <= 65'535) return image.cast(VIPS_FORMAT_USHORT);
     const double reach = std::max({-least, most + 1, 32'768.0});

@@ -155,7 +155,13 @@ Tags tags_of(const Imf::Header& header) {
     Metadata metadata{text("author"), text("owner"), text("comments"), iso_date(text("capDate"))};
     if (hasLatitude(header) && hasLongitude(header) &&
         std::abs(latitude(header)) + std::abs(longitude(header)) <= 270)
-        metadata.location = {latitude(header), longitude(header), {}};
+        metadata.location = {latitude(header), longitude(header),
+                             hasAltitude(header) ? std::optional(altitude(header)) : std::nullopt};
+    if (!metadata.date.empty() && hasUtcOffset(header) && std::abs(utcOffset(header)) < 86'400) {
+        const long minutes = std::lround(std::abs(utcOffset(header)) / 60);  // To add to the local time.
+        metadata.date +=
+            fmt::format("{}{:02}:{:02}", utcOffset(header) > 0 ? '-' : '+', minutes / 60, minutes % 60);
+    }
     tags.complete(metadata);
     return tags;
 }
@@ -171,6 +177,11 @@ void add_tags(const Tags& tags, Imf::Header& header) {
     if (metadata.location) {
         addLatitude(header, static_cast<float>(metadata.location->latitude));
         addLongitude(header, static_cast<float>(metadata.location->longitude));
+        if (const auto height = metadata.location->altitude) addAltitude(header, static_cast<float>(*height));
+    }
+    if (const std::string zone = zone_of(metadata.date); !zone.empty()) {
+        const int minutes = 60 * std::stoi(zone.substr(1)) + std::stoi(zone.substr(4));
+        addUtcOffset(header, static_cast<float>(zone[0] == '-' ? 60 * minutes : -60 * minutes));
     }
     for (const auto& [name, type, bytes] : tags.attributes) {
         if (!Imf::Attribute::knownType(type.c_str())) continue;
@@ -216,7 +227,8 @@ Decoded read_first_part(const Source& source, Imf::IStream& stream) {
     }
     const bool is_all_shown = data.min.x >= display.min.x && data.min.y >= display.min.y &&
                               data.max.x <= display.max.x && data.max.y <= display.max.y;
-    return {picture, file.parts() + layer.others, is_all_shown};
+    const bool has_mipmaps = header.hasTileDescription() && header.tileDescription().mode != Imf::ONE_LEVEL;
+    return {picture, file.parts() + layer.others, is_all_shown && !has_mipmaps};
 }
 
 }  // namespace

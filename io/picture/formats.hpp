@@ -17,6 +17,10 @@ Decoded decode_heif(const Source& source);  // AVIF too.
 Decoded decode_jxl(const Source& source);
 Decoded decode_exr(const Source& source);
 Decoded decode_pfm(const Source& source);
+Decoded decode_bmp(const Source& source);
+Decoded decode_jpeg2000(const Source& source);
+Decoded decode_tga(const Source& source);
+Decoded decode_svg(const Source& source);
 
 /// What an encoder gets. The picture fits the format, and all of its tags are to be written.
 struct Target {

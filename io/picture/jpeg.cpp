@@ -67,8 +67,9 @@ std::vector<std::string_view> find(const std::vector<Segment>& header, Marker ma
 int pictures_after(std::string_view file, const std::vector<Segment>& header) {
     const std::string_view trailer = slice(slice(file, file.find("\xFF\xD9", header.back().start)), 2);
     if (trailer.empty()) return 0;
-    int count = trailer.contains("ftyp") ? 1 : 0;
-    for (const std::string_view list : find(header, app2, picture_list_label)) {
+    const std::vector<std::string_view> lists = find(header, app2, picture_list_label);
+    int count = trailer.contains("ftyp") || (lists.empty() && trailer.contains("\xFF\xD8\xFF")) ? 1 : 0;
+    for (const std::string_view list : lists) {
         constexpr std::uint16_t entries_tag = 0xB002;
         constexpr std::size_t entry_bytes = 16;
         constexpr std::uint64_t thumbnail_class = 1;
@@ -110,6 +111,11 @@ Decoded decode_jpeg(const Source& source) {
     tags.iptc.read(resources);
     for (const std::string_view text : find(header, comment))
         tags.notes.push_back({"Comment", field_text(text)});
+    // Such as XMP that is too long for one segment, or a thermal camera's measurements.
+    const auto is_unread = [](std::string_view data) {
+        return !data.starts_with(exif_label) && !data.starts_with(xmp_label);
+    };
+    if (std::ranges::any_of(find(header, app1), is_unread)) decoded.is_read_whole = false;
     if (!header.empty()) decoded.pages += pictures_after(source.bytes, header);
     return decoded;
 }

@@ -15,25 +15,6 @@ using namespace std::string_view_literals;
 
 constexpr std::size_t most_file_bytes = std::size_t{4} << 30U;
 
-Decoded decode_tga(const Source& source) {
-    Decoded decoded = decode_with_ffmpeg(source, "targa");
-    // Some programs write a fourth byte that they do not use, and say so in the header.
-    const bool declares_alpha = (number_at(source.bytes, 17, 1) & 0xFU) != 0;
-    const VImage image = image_of(decoded.picture);
-    if (!declares_alpha && image.bands() == 4 && image[3].max() == 0)
-        set_pixels(decoded.picture, colors_of(image));
-    return decoded;
-}
-
-Decoded decode_svg(const Source& source) {
-    // Links are not followed, since they could bring any file into the output. That would leave a hole.
-    const std::string text(source.bytes);
-    if (g_regex_match_simple(R"(<image\s[^>]*href\s*=\s*["'](?!data:))", text.c_str(), G_REGEX_RAW, {}) !=
-        FALSE)
-        throw source.unsupported("it links to another picture, which must be embedded");
-    return decode_with_vips(source, "svgload");
-}
-
 struct Format {
     std::string_view name;
     std::vector<std::string_view> signatures;  // Of a file's start. "?" stands for any byte.
@@ -58,7 +39,7 @@ const std::vector<Format>& formats() {
         {"HEIC", {"????ftyphe", "????ftypmif", "????ftypmsf"}, decode_heif},
         {"JPEG XL", {"\xFF\x0A", "????JXL "}, decode_jxl},
         {"OpenEXR", {"v/1\x01"}, decode_exr},
-        {"BMP", {"BM?????????????\0\0\0"sv}, ffmpeg("bmp")},
+        {"BMP", {"BM?????????????\0\0\0"sv}, decode_bmp},
         {"TGA", {}, decode_tga, ".tga"},
         {"PPM", {"P3", "P6"}, ffmpeg("ppm")},
         {"PGM", {"P2", "P5"}, ffmpeg("pgm")},
@@ -66,7 +47,7 @@ const std::vector<Format>& formats() {
         {"PAM", {"P7\n"}, ffmpeg("pam")},
         {"PFM", {"PF\n", "Pf\n"}, decode_pfm},
         {"Radiance HDR", {"#?RADIANCE", "#?RGBE"}, vips("radload")},
-        {"JPEG 2000", {"????jP  ", "\xFF\x4F\xFF\x51"}, ffmpeg("jpeg2000")},
+        {"JPEG 2000", {"????jP  ", "\xFF\x4F\xFF\x51"}, decode_jpeg2000},
         {"DPX", {"SDPX", "XPDS"}, ffmpeg("dpx")},
         {"DDS", {"DDS |"}, ffmpeg("dds")},
         {"QOI", {"qoif"}, ffmpeg("qoi")},

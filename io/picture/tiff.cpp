@@ -31,8 +31,18 @@ TIFF* open_with_libtiff(MemoryFile& file) {
     const auto size = [](thandle_t handle) -> toff_t {
         return static_cast<MemoryFile*>(handle)->bytes.size();
     };
-    return TIFFClientOpen(
-        "", "rm", &file, read, read, seek, [](thandle_t) { return 0; }, size, nullptr, nullptr);
+    const auto tell_vips = [](TIFF*, void*, const char*, const char* format, va_list arguments) {
+        vips_verror("libtiff", format, arguments);
+        return 1;
+    };
+    const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
+                                                                               TIFFOpenOptionsFree);
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), tell_vips, nullptr);
+    TIFFOpenOptionsSetWarningHandlerExtR(
+        options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
+    return TIFFClientOpenExt(
+        "", "rm", &file, read, read, seek, [](thandle_t) { return 0; }, size, nullptr, nullptr,
+        options.get());
 }
 
 /// libvips takes Y'CbCr for RGB, unless it is inside JPEG data. libtiff converts it.
@@ -46,8 +56,6 @@ Decoded decode_ycbcr(const Source& source, const TiffDirectory& directory) {
         MemoryFile file{source.bytes};
         const std::unique_ptr<TIFF, void (*)(TIFF*)> tiff(open_with_libtiff(file), TIFFClose);
         if (!tiff) throw vips::VError();
-        std::array<char, 1024> refusal{};
-        if (TIFFRGBAImageOK(tiff.get(), refusal.data()) == 0) throw source.unsupported(refusal.data());
         // Asking for the file's own orientation leaves the rows as they are stored.
         std::uint16_t orientation = ORIENTATION_TOPLEFT;
         TIFFGetField(tiff.get(), TIFFTAG_ORIENTATION, &orientation);
@@ -76,6 +84,20 @@ void correct_float_alpha(Picture& picture, VipsInterpretation space) {
     set_pixels(picture, with_alpha_of(image, colors_of(image) / opaque));
 }
 
+/// The colours, and the first extra channel that is alpha. The others are selections, spot colours or
+/// measurements.
+VImage without_other_channels(const VImage& file, const TiffField& extra_kinds) {
+    const auto extras = static_cast<int>(extra_kinds.bytes.size() / sizeof(std::uint16_t));
+    const int colors = file.bands() - extras;
+    if (extras == 0 || colors < 1) return file;
+    const VImage image = file.extract_band(0, VImage::option()->set("n", colors));
+    for (int extra = 0; extra < extras; ++extra) {
+        if (extra_kinds.number(extra) != EXTRASAMPLE_UNSPECIFIED)
+            return extras == 1 ? file : image.bandjoin(file[colors + extra]);
+    }
+    return image;
+}
+
 Decoded decode_pixels(const Source& source, const TiffDirectory& directory) {
     const auto number = [&](std::uint16_t tag) { return field_of(directory, tag).number(); };
     if (number(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR && number(TIFFTAG_COMPRESSION) != COMPRESSION_JPEG)
@@ -83,7 +105,9 @@ Decoded decode_pixels(const Source& source, const TiffDirectory& directory) {
     Decoded decoded;
     run_with_vips(source, [&] {
         const VImage file = open_with_vips(source, "tiffload");
-        decoded = decode_opened(file);
+        const VImage image = without_other_channels(file, field_of(directory, TIFFTAG_EXTRASAMPLES));
+        decoded = decode_opened(image);
+        if (image.bands() != file.bands()) decoded.is_read_whole = false;
         if (file.format() == VIPS_FORMAT_FLOAT && number(TIFFTAG_EXTRASAMPLES) == EXTRASAMPLE_ASSOCALPHA)
             correct_float_alpha(decoded.picture, file.interpretation());
     });

@@ -135,6 +135,15 @@ TiffDirectory gps_of(const Location& location) {
     return gps;
 }
 
+/// Makers keep previews in their notes, whose other parts must stay where they are.
+void blank_previews(std::string& note) {
+    for (std::size_t start = 0; (start = note.find("\xFF\xD8\xFF", start)) != std::string::npos;) {
+        const std::size_t end = note.find("\xFF\xD9", start);
+        if (end == std::string::npos) return;
+        note.replace(start, end + 2 - start, end + 2 - start, '\0');
+    }
+}
+
 }  // namespace
 
 Exif Exif::read(std::string_view data) {
@@ -149,6 +158,8 @@ Exif Exif::read(std::string_view data) {
     exif.order = layout.order();
     exif.image = layout.read_first(data);
     exif.photo = follow(exif.image, tag::photo_directory);
+    if (const auto note = exif.photo.find(tag::maker_note); note != exif.photo.end())
+        blank_previews(note->second.bytes);
     exif.gps = follow(exif.image, tag::gps_directory);
     exif.interoperability = follow(exif.photo, tag::interoperability_directory);
     exif.orientation =

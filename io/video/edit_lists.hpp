@@ -13,13 +13,22 @@ class EditLists {
 public:
     /// Hides nothing.
     EditLists() = default;
+
+    /// Throws if an edit changes the speed.
     EditLists(const AVFormatContext& file, const Path& path);
 
     void mark(AVPacket& packet, const AVStream& stream) const;
 
+    /// A sample that starts before the edit and lasts into it. FFmpeg hides it, and moves the rest up.
+    struct Overhang {
+        std::int64_t position;  // In the file.
+        std::int64_t ticks;     // For which it shows.
+    };
+
     struct List {
         int shown_edits = 0;            // None if the stream has no list.
         std::vector<TimeRange> pauses;  // Between edits, in seconds.
+        std::optional<Overhang> overhang;
     };
 
     [[nodiscard]] const List& of(const AVStream& stream) const;

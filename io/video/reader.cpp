@@ -1,6 +1,7 @@
 #include "io/video/reader.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -70,7 +71,37 @@ Reader::Reader(Path file, Path name) : path_(std::move(file)), name_(std::move(n
     if (rate_.num <= 0 || rate_.den <= 0) rate_ = {25, 1};
     if (peek() == nullptr) throw damage("it holds no frame");
     first_ = clone(*next_);
+    if (has_variable_rate()) measure_rate();
     describe();
+}
+
+bool Reader::has_variable_rate() const {
+    const auto [average, grid] = std::pair(av_q2d(stream().avg_frame_rate), av_q2d(stream().r_frame_rate));
+    const bool is_stated = std::abs(average - grid) < 0.02 * grid && grid < 1000;
+    return !is_stated && can_seek() && (is_mp4(*file_) || is_matroska(*file_));
+}
+
+/// For a screen recording, FFmpeg's guess is the average rate, or else the clock's.
+void Reader::measure_rate() {
+    constexpr std::size_t sampled_frames = 300;
+    std::vector<double> times;
+    try {
+        times = frame_times(sampled_frames);
+    } catch (const FileError&) {  // It is reported if decoding gets that far.
+        return rewind();
+    }
+    if (times.size() < 8) return;
+    auto intervals = times | std::views::pairwise_transform([](double a, double b) { return b - a; }) |
+                     std::ranges::to<std::vector>();
+    std::ranges::sort(intervals);
+    // Most frames may follow a pause, so a short interval is the usual one. Its neighbours even out the
+    // jitter.
+    const double usual = intervals[intervals.size() / 4];
+    std::erase_if(intervals,
+                  [&](double interval) { return interval < usual / 1.5 || interval > usual * 1.5; });
+    const double rate =
+        static_cast<double>(intervals.size()) / std::ranges::fold_left(intervals, 0.0, std::plus());
+    if (std::abs(rate / av_q2d(rate_) - 1) > 0.3) rate_ = av_d2q(rate < 1 ? rate : std::round(rate), 1000);
 }
 
 void Reader::rewind() {

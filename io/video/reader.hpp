@@ -74,6 +74,8 @@ private:
     void rewind();
     void restart_decoder();
     bool seek_key_frame(std::int64_t pts);
+    [[nodiscard]] bool has_variable_rate() const;
+    void measure_rate();
     void describe();
     FileError undecodable(int code);
     Packet read_video_packet();

@@ -45,7 +45,8 @@ bool is_among(const char* names, std::string key) {
 
 /// Drones and other cameras write their serial number or position in a comment.
 bool is_harmless(const AVDictionaryEntry& tag) {
-    static const std::regex serial(R"(\b(s/?n|serial[ _]?(no\.?|number)?) ?[:=#] ?\w{4})", std::regex::icase);
+    static const std::regex serial(
+        R"((\bs/?n ?[:=#]|serial[ _]?(no\.?|number)?[ :=#]{1,3}) ?(?=[a-z]{0,8}\d)\w{4})", std::regex::icase);
     if (!is_among("comment,information", tag.key)) return is_among(harmless, tag.key);
     return !std::regex_search(tag.value, serial) && !tells_position(tag.value);
 }
@@ -152,7 +153,7 @@ Metadata metadata_of(const AVFormatContext& file, const AVStream& video) {
             found.complete({.description = field_text(tag->value)});
     }
     // The container's own time comes last, since it is often that of the last copy, and has no local zone.
-    found.complete({.date = iso_date(first_of({"creation_time"}))});
+    found.complete({.date = iso_date(first_of({"creation_time", "modification_date"}))});
     return found;
 }
 
@@ -185,9 +186,11 @@ bool needs_named_keys(const AVDictionary* tags, Container container) {
 
 bool tells_position(std::string_view cue) {
     static const std::regex position(
-        R"((gps|rtk|home|\blat(itude)?|\blong?(t?itude)?)[ :=(]{1,4}[-+NSEW]?\d{1,3}\.\d{3})"  // A named one,
-        R"(|\d\.\d{4,12}[^\d.]{1,8}\d{1,3}\.\d{4})"                                            // a bare pair,
-        R"(|\$?G[PN](RMC|GGA),)",                                                              // or NMEA.
+        // A named coordinate, a bare pair, degrees and minutes, or NMEA.
+        R"((gps|rtk|home|\blat(itude)?|\blong?(t?itude)?)[ :=(]{1,4}([-+]|[NSEW][ :]{0,2})?\d{1,3}[.,]\d{3})"
+        R"(|\d[.,]\d{4,12}[^\d.]{1,8}\d{1,3}[.,]\d{4})"
+        R"(|\d ?(°|deg) ?\d{1,2}([.,]\d{1,8})? ?('|′|’))"
+        R"(|\$?G[PN](RMC|GGA),)",
         std::regex::icase | std::regex::nosubs);
     // ASS places its text with numbers in braces.
     constexpr std::size_t most_bytes = 2000;

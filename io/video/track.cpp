@@ -107,7 +107,13 @@ public:
         parameters->codec_type = AVMEDIA_TYPE_ATTACHMENT;
         set_extradata(*parameters,
                       {from.attached_pic.data, static_cast<std::size_t>(from.attached_pic.size)});
-        writer.add_stream(*parameters, from.time_base, &from).disposition = 0;
+        AVStream& attachment = writer.add_stream(*parameters, from.time_base, &from);
+        attachment.disposition = 0;
+        const bool is_png = from.codecpar->codec_id == AV_CODEC_ID_PNG;  // Or else JPEG, in MP4.
+        av_dict_set(&attachment.metadata, "mimetype", is_png ? "image/png" : "image/jpeg",
+                    AV_DICT_DONT_OVERWRITE);
+        av_dict_set(&attachment.metadata, "filename", is_png ? "cover.png" : "cover.jpg",
+                    AV_DICT_DONT_OVERWRITE);
     }
 
     void write(Packet) override {}

@@ -30,6 +30,12 @@ bool is_font(const AVStream& stream) {
            av_match_ext(tag_of(stream.metadata, "filename").c_str(), "ttf,ttc,otf,otc") != 0;
 }
 
+/// As a track of thumbnails does, each of which may have metadata of its own.
+bool holds_stills(const AVStream& stream) {
+    const AVCodecID codec = stream.codecpar->codec_id;
+    return stream.nb_frames == 1 || codec == AV_CODEC_ID_MJPEG || codec == AV_CODEC_ID_PNG;
+}
+
 bool is_position(const Packet& cue) {
     return tells_position({reinterpret_cast<const char*>(cue->data), static_cast<std::size_t>(cue->size)});
 }
@@ -39,7 +45,8 @@ const char* privacy_of(const AVStream& stream, const Opening& opening) {
     constexpr const char* telemetry = "may tell where it was shot";
     switch (stream.codecpar->codec_type) {
         case AVMEDIA_TYPE_VIDEO:
-            return is_cover(stream) || (opening.is_whole && opening.packets.size() == 1)
+            return is_cover(stream) || holds_stills(stream) ||
+                           (opening.is_whole && opening.packets.size() == 1)
                        ? "is a cover, which may show the unbent picture"
                        : nullptr;
         case AVMEDIA_TYPE_SUBTITLE: {
@@ -73,8 +80,7 @@ std::string obstacle_to_copying(const AVStream& stream, const EditLists::List& e
 /// Null if the output has no place for a cover.
 std::unique_ptr<Track> cover_track(const AVStream& stream, const Opening& opening, Writer& writer) {
     const Container container = writer.output().container;
-    if (container == Container::mkv && !tag_of(stream.metadata, "mimetype").empty())
-        return attached_cover(stream, writer);
+    if (container == Container::mkv) return attached_cover(stream, writer);
     const bool has_place =
         container == Container::mp4 && !needs_named_keys(writer.file().metadata, container);
     return has_place ? copied_track(stream, opening, writer, {}) : nullptr;

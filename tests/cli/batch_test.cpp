@@ -61,6 +61,9 @@ TEST_F(Batch, FormatsThatAreOnlyReadAndNamesThatMeetGetOutputsOfTheirOwn) {
     EXPECT_EQ(files_in("out"), "a.bmp.png a.png b.jpg builtin:cube.png d.png e.mp4\n");
     flinch("render a.png a.bmp b.jpg -o webp/ --format .WebP");
     EXPECT_EQ(files_in("webp"), "a.bmp.webp a.png.webp b.webp\n");
+    fs::copy("a.png", "caf%8d.png");
+    flinch("render caf%8d.png -o literal/");
+    EXPECT_EQ(files_in("literal"), "caf%8d.png\n");
     flinch("render b.jpg -o webp");
     EXPECT_TRUE(fs::exists("webp/b.jpg"));
 }
@@ -70,7 +73,16 @@ TEST_F(Batch, ItDoesNotStartIfItWouldLoseAFile) {
     fs::copy("a.png", "more/a.png");
     expect_failure("flinch render b.jpg a.png more/a.png -o out/", 2,
                    "a.png and more/a.png would both become out/a.png");
-    expect_failure("flinch render more/a.png b.jpg -o more/", 1, "would lose an input of the batch");
+    expect_failure("flinch render more/a.png b.jpg -o more/", 1, "would lose a file that the batch reads");
+    write("more/a.mtl", "newmtl wood\nmap_Kd first.png\n");
+    write("more/first.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    write("more/second.obj", "mtllib a.mtl\n" + read("more/first.obj"));
+    fs::copy("a.png", "more/first.png");
+    expect_failure("flinch render more/*.obj -o more/", 1, "first.png: writing over it would lose a file");
+    fs::copy("a.png", "shot1.png");
+    fs::copy("a.png", "more/shot1.png");
+    expect_failure("flinch render shot1.png more/shot%d.png -o more/", 1,
+                   "shot1.png: writing over it would lose a file");
     expect_failure("flinch render a.png b.jpg -o c.tif", 2, "several inputs need a folder");
     expect_failure("flinch render a.png -o out.png --format jpg", 2, "--format is for an output folder");
     expect_failure("flinch render a.png -o out/ --format ../jpg", 2, "--format: got");

@@ -102,7 +102,9 @@ TEST_F(Formats, AnHdrStillIsToneMappedAsItsClipIs) {
         flinch("render hdr.mkv -o clip.jpg");
         EXPECT_THAT(pixel("clip.jpg"), testing::Not(is_near({0x8a, 0x53, 0x3a}, 12)));
         flinch("render hdr.avif -o again.avif");
-        for (const std::string still : {"hdr.avif", "hdr0.png", "again.avif"}) {
+        std::string bare = read("hdr.avif");  // Only its AV1 header says what it is.
+        write("bare.avif", bare.replace(bare.find("colr"), 4, "free"));
+        for (const std::string still : {"hdr.avif", "bare.avif", "hdr0.png", "again.avif"}) {
             flinch("render -o still.jpg " + still);
             EXPECT_THAT(pixel("still.jpg"), is_near(pixel("clip.jpg"), 4)) << still;
         }
@@ -174,11 +176,23 @@ TEST_F(Formats, YCbCrTiffHasItsColours) {
     }
 }
 
+TEST_F(Formats, ASavedSelectionIsNotAlpha) {
+    save("in.tif", filled({8, 8}, rgba8, {200, 100, 50, 0}));
+    // Turns the tag for extra samples from unassociated alpha to unspecified.
+    std::string bytes = read("in.tif");
+    bytes.at(bytes.find(std::string("\x52\x01\x03\0\x01\0\0\0\x02", 9)) + 8) = 0;
+    write("in.tif", bytes);
+    flinch("render in.tif -o out.png");
+    EXPECT_THAT(pixel("out.png"), is_near({200, 100, 50}, 0));
+    expect_failure("flinch render in.tif -o in.tif", 1, "would lose the parts of it that are not read");
+}
+
 TEST_F(Formats, SignedHeightsKeepTheirOrder) {
     write_tiff<std::int8_t>("8.tif", {-100, -1, 0, 100}, "-w 4 -l 1 -d sbyte");
     write_tiff<std::int16_t>("16.tif", {-400, -1, 0, 8000}, "-w 4 -l 1 -d sshort");
     write_tiff<std::int32_t>("32.tif", {-400, -1, 0, 8000}, "-w 4 -l 1 -d slong");
-    for (const std::string name : {"8.tif", "16.tif", "32.tif"}) {
+    write_tiff<std::int32_t>("no-data.tif", {INT32_MIN, -1, 0, 8000}, "-w 4 -l 1 -d slong");
+    for (const std::string name : {"8.tif", "16.tif", "32.tif", "no-data.tif"}) {
         flinch("render -o out.png " + name);
         for (int x = 0; x < 3; ++x) EXPECT_LT(pixel("out.png", x, 0), pixel("out.png", x + 1, 0)) << name;
         flinch(fmt::format(

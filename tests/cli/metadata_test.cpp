@@ -69,11 +69,12 @@ TEST_F(PictureMetadata, EveryFormatKeepsTheCreditsAndNoSecret) {
 TEST_F(PictureMetadata, SecretsGoWhateverFormatHeldThem) {
     for (const std::string format : {"png", "webp", "tif", "avif"})
         flinch("render plain.png -o in." + format);
+    ASSERT_EQ(shell("ffmpeg -v error -i plain.png in.jp2").status, 0);
     tag("in.*", std::string(credits) + secrets);
     ASSERT_THAT(tags_of("in.*"), testing::Each(HasSubstr("SN4711")));
     flinch("render in.* -o out/");
     EXPECT_THAT(tags_of("out/*"),
-                AllOf(testing::SizeIs(4), testing::Each(AllOf(has_credits(), has_no_secret()))));
+                AllOf(testing::SizeIs(5), testing::Each(AllOf(has_credits(), has_no_secret()))));
 }
 
 TEST_F(PictureMetadata, CreditsInXmpOrIptcAloneReachExif) {
@@ -99,6 +100,14 @@ TEST_F(PictureMetadata, TheLocationStaysOnRequestAndOverItselfButTheOldThumbnail
         AllOf(testing::SizeIs(formats.size() + 1),
               testing::Each(AllOf(has_credits(), HasSubstr("-48.125"), Not(HasSubstr("Thumbnail"))))));
     EXPECT_THAT(read("in.jpg"), HasSubstr("SN4711"));
+}
+
+TEST_F(PictureMetadata, TheZoneAndTheAltitudePassThroughExr) {
+    make_photo("in.jpg");
+    tag("in.jpg", "-OffsetTimeOriginal=-03:30 -GPSAltitude=9");
+    flinch("render in.jpg -o out.exr --keep-metadata");
+    flinch("render out.exr -o back.jpg --keep-metadata");
+    EXPECT_EQ(shell("exiftool -T -n -OffsetTimeOriginal -GPSAltitude back.jpg").out, "-03:30\t9\n");
 }
 
 TEST_F(PictureMetadata, ItPassesThroughAClip) {

@@ -43,7 +43,7 @@ TEST_F(Overwriting, AModelsFilesAreSafe) {
     write("chair.obj", "mtllib chair.mtl\nusemtl wood\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
     write("chair.mtl", "newmtl wood\nmap_Kd in.png\n");
     expect_refused("render chair.obj -o in.png", "a file of the model");
-    expect_refused("render builtin:cube --texture in.png -o in.png", "the model's texture");
+    expect_refused("render builtin:cube --texture in.png -o in.png", "a file of the model");
     expect_refused("render builtin:cube --map in.png -o in.png", "the model's map");
 }
 
@@ -60,10 +60,11 @@ TEST_F(Overwriting, AFileThatHoldsMoreThanWasReadIsSafe) {
     flinch("render in.png -o one.jpg");
     ASSERT_EQ(shell("ffmpeg -v error -i shot%d.png -f apng moving.png -cpu-used 8 moving.avif && tiffcp "
                     "one.tif one.tif pages.tif &&"
-                    "ffmpeg -v error -i shot%d.png clip.mp4 && cat one.jpg clip.mp4 > motion.jpg")
+                    "ffmpeg -v error -i shot%d.png clip.mp4 && cat one.jpg clip.mp4 > motion.jpg && cat "
+                    "one.jpg one.jpg > two.jpg")
                   .status,
               0);
-    for (const std::string name : {"moving.png", "pages.tif", "motion.jpg"})
+    for (const std::string name : {"moving.png", "pages.tif", "motion.jpg", "two.jpg"})
         expect_refused(fmt::format("render --wave 9,9 {0} -o {0}", name), "some of its 2 pictures");
     expect_refused("render moving.avif -o moving.avif", "");
 }

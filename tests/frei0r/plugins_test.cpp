@@ -163,7 +163,7 @@ TEST_F(Plugins, AScaledPreviewShowsTheSamePicture) {
             }
             plugin.update(0.4, pixels.view(), pixels.view());
             save("bent.png", pixels);
-            return io::image_of(io::read_picture("bent.png"));
+            return open("bent.png");
         };
         const VImage wanted = bend("full.png").shrink(2, 2);
         EXPECT_LT(mean_difference(bend("half.png"), wanted), mean_difference(open("half.png"), wanted) / 3)

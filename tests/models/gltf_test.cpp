@@ -191,6 +191,28 @@ TEST_F(Gltf, ATexturesColourProfileIsIgnored) {
     EXPECT_THAT(first_texel(mesh()), ElementsAre(200, 100, 50, 255));
 }
 
+TEST_F(Gltf, ATexturesOrientationTagIsIgnored) {
+    VImage turned = VImage::black(4, 2).copy();
+    turned.set("orientation", 6);
+    turned.write_to_file("turned.jpg");
+    textured("turned.jpg");
+    EXPECT_EQ(mesh().material.texture->size(), (Size{4, 2}));
+}
+
+TEST_F(Gltf, AnImageThatNamesNothingGetsAWarning) {
+    textured("");
+    set("/images/0", "{}");
+    EXPECT_THAT(io::read_model(saved()).warnings, ElementsAre(HasSubstr("drawing without this texture")));
+}
+
+TEST_F(Gltf, TheCopyrightGoesWithTheMeshAndItsPictures) {
+    set("/asset/copyright", R"("CC-BY Ames")");
+    for (const std::string name : {"out.glb", "out.png"}) {
+        flinch("render " + saved() + " --size 16x16 -o " + name);
+        EXPECT_THAT(read(name), HasSubstr("CC-BY Ames")) << name;
+    }
+}
+
 TEST_F(Gltf, TheGlossyModelsDiffuseColourIsTheBaseColour) {
     material(
         R"({"extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0.25, 0.5, 1, 0.75]}}})");

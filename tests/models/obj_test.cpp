@@ -126,6 +126,38 @@ TEST_F(Obj, DissolveGivesAlpha) {
     EXPECT_EQ(leaf.material.alpha_mode, AlphaMode::blend);
 }
 
+TEST_F(Obj, AMapsNameMayBeFollowedByOptionsOrACommentAndAMaterialsHaveAnotherCase) {
+    save("t - 1.png", filled({1, 1}, rgb8, {9, 8, 7}));
+    for (const std::string rest : {"# diffuse", "-s 2 2 1", "-clamp on # 1.5"}) {
+        write("model.mtl", "newmtl Other\nnewmtl Wood\nmap_Kd t - 1.png " + rest);
+        const Mesh mesh = mesh_of(fmt::format("mtllib model.mtl\nusemtl wood\n{}{}", corners, face));
+        EXPECT_EQ(first_texel(mesh), (Values{9, 8, 7, 255})) << rest;
+        EXPECT_EQ(mesh.uvs[1][0], rest.starts_with("-s") ? 2 : 1) << rest;
+    }
+}
+
+TEST_F(Obj, AMaskKeepsItsDetailOverASmallerTexture) {
+    save("color.png", filled({1, 1}, rgb8, {9, 8, 7}));
+    save("mask.png", filled({8, 4}, gray8, {100}));
+    write("model.mtl", "newmtl a\nmap_Kd color.png\nmap_d mask.png");
+    const Mesh mesh = mesh_of("mtllib model.mtl\n" + corners + face);
+    EXPECT_EQ(mesh.material.texture->size(), (Size{8, 4}));
+    EXPECT_EQ(first_texel(mesh), (Values{9, 8, 7, 100}));
+}
+
+TEST_F(Obj, AScanInMapCoordinatesKeepsItsShapeAndItsPlace) {
+    const std::string points = "448250 5411950 35\n448250.125 5411950 35\n448250 5411950.125 35\n";
+    write("far.ply",
+          "ply\nformat ascii 1.0\nelement vertex 3\nproperty double x\nproperty double y\nproperty double z\n"
+          "element face 1\nproperty list uchar int vertex_indices\nend_header\n" +
+              points + "3 0 1 2\n");
+    flinch("render far.ply -o far.obj");
+    EXPECT_EQ(shell("grep '^v ' far.obj | cut -c 3-").out, points);
+    EXPECT_THAT(front_and_back_areas(only_mesh("far.obj")), ElementsAre(0.125 * 0.125 / 2, 0));
+    flinch("render far.obj -o far.glb");
+    EXPECT_THAT(read("far.glb"), HasSubstr(R"("translation":[448250.0625,5411950.0625,35.0])"));
+}
+
 TEST_F(Obj, ListsEveryFileThatItIsMadeOfEvenUnderAnotherTexture) {
     for (const char* const name : {"skin.png", "bumps.png", "other.png"})
         save(name, filled({2, 2}, rgb8, {}));

@@ -94,6 +94,21 @@ TEST_F(Ply, TexturesMayBeMappedByVertexOrByFace) {
     EXPECT_THAT(model.files, ElementsAre("model.ply", "red scan.png", "blue.png"));
 }
 
+TEST_F(Ply, TextureCoordinatesMayBeInTablesOfTheirOwn) {
+    save("t.png", filled({1, 1}, rgb8, {9, 8, 7}));
+    write("scan.ply",
+          "ply\nformat ascii 1.0\ncomment TextureFile t.png\nelement vertex 3\nproperty float x\nproperty "
+          "float y\n"
+          "property float z\nelement face 1\nproperty list uchar int vertex_indices\n"
+          "element multi_texture_vertex 3\nproperty uchar tx\nproperty float u\nproperty float v\n"
+          "element multi_texture_face 1\nproperty uchar tx\nproperty uint tn\n"
+          "property list uchar int texture_vertex_indices\nend_header\n"
+          "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n0 0.25 1\n0 0.5 1\n0 0.75 1\n0 0 3 2 0 1\n");
+    const Mesh mesh = only_mesh("scan.ply");
+    EXPECT_EQ(first_texel(mesh), (Values{9, 8, 7, 255}));
+    EXPECT_THAT(flat(mesh.uvs), near({0.75, 0, 0.25, 0, 0.5, 0}));
+}
+
 TEST_F(Ply, StripsKeepTheirWinding) {
     saved("element vertex 4\n" + xyz + "element tristrips 1\nproperty list int int vertex_indices\n",
           square + "8 0 1 3 2 -1 0 1 2\n");

@@ -120,6 +120,12 @@ TEST_F(VideoMetadata, CreditsInOlderBoxesAreKept) {
 TEST_F(VideoMetadata, ACommentGoesUnlessACameraPutItsNumberOrPlaceThere) {
     for (const auto& [comment, is_kept] : {std::pair{"DE=None,SN=0K1DF5G2, Type=Normal", false},
                                            {"Lat: 48.85770 Lon: 2.29500", false},
+                                           {"CameraSerialNumber=C3441324", false},
+                                           {"Serial Number 12345678", false},
+                                           {"N48°51′27.7 E002°17′42.0", false},
+                                           {"48,85770 2,29500", false},
+                                           {"GPS(W: 122.313, N: 47.612, 35)", false},
+                                           {"A serial killer at 30° in the shade", true},
                                            {"Part 2 of a serial, version 1.25", true}}) {
         ffmpeg(pattern("32x32", 0.1) + fmt::format("-metadata 'comment={}' in.mp4", comment));
         transcode("in.mp4", output_to("out.mp4"));
@@ -179,6 +185,12 @@ TEST_F(VideoMetadata, CoversAndTelemetryGoOnlyWhenAskedFor) {
     EXPECT_EQ(probe("out.mkv", "stream=codec_name"), "h264\nsubrip\nsubrip\nttf\n");
     EXPECT_EQ(probe("all-out.mkv", "stream=codec_name"), probe("in.mkv", "stream=codec_name"));
     EXPECT_EQ(packets("all-out.mkv", "v:2"), packets("in.mkv", "v:2"));
+}
+
+TEST_F(VideoMetadata, ATrackOfThumbnailsIsLeftOutOfAPartToo) {
+    ffmpeg(pattern("32x32", 1) + "-map 0 -map 0 -c:v:1 mjpeg -r:v:1 2 in.mov");
+    EXPECT_THAT(shell("flinch render in.mov -o out.mov --frames :2").error, HasSubstr("is a cover"));
+    EXPECT_EQ(probe("out.mov", "stream=codec_name"), "h264\n");
 }
 
 TEST_F(VideoMetadata, AGoProsDataGoesOnlyWhenAskedFor) {

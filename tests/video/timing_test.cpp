@@ -103,6 +103,22 @@ TEST_F(VideoGaps, ALastFrameLastsAsLongAsItSaysOrAsTheSound) {
     EXPECT_EQ(levels("out.y4m").size(), 30);
 }
 
+TEST_F(VideoGaps, ARecordingThatIsCutInAGapStartsWithTheFrameOnShow) {
+    record("lt(n,5)+gte(n,35)", "whole.mp4");
+    ffmpeg("-ss 1 -i whole.mp4 -c copy cut.mp4");
+    flinch("render cut.mp4 -o out.mp4");
+    EXPECT_THAT(times("out.mp4"), Pointwise(DoubleNear(0.002), tenths({{0, 0}, {25, 30}})));
+}
+
+TEST_F(VideoGaps, TheUsualRateIsThatOfMotionAndNotTheAverage) {
+    // A second at thirty frames a second with a phone's jitter, and then a blinking caret.
+    ffmpeg(
+        "-f lavfi -i testsrc=32x32:r=30:d=9 -vf "
+        "\"select='lt(n,30)+not(mod(n,15))',settb=1/90000,setpts=PTS+mod(N*N*37,290)\" "
+        "-fps_mode passthrough -enc_time_base 1/90000 -pix_fmt yuv420p in.mp4");
+    EXPECT_EQ(io::open_clip("in.mp4")->info().fps, 30);
+}
+
 TEST_F(VideoGaps, SlowAndUnevenClipsKeepTheirFramesButASlideShowGetsMore) {
     write("haze.json", R"({"effects": [{"type": "haze"}]})");
     record("not(between(mod(n,7),3,4))", "uneven.mkv");
@@ -227,6 +243,13 @@ TEST_F(VideoEdits, AHiddenStartStaysHidden) {
         ffmpeg("-ss 1.3 -i whole.mp4 -c copy " + flags + " in.mp4");
         expect_shown(tenths({{13, 49}}), {0.7, 1.7, 2.7}, 3.7);
     }
+}
+
+TEST_F(VideoEdits, AChangeOfSpeedIsRefused) {
+    ffmpeg(pattern("32x32") + "in.mp4");
+    std::string clip = read("in.mp4");
+    write("in.mp4", clip.replace(clip.rfind("elst") + 20, 4, std::string("\0\0\x80\0", 4)));
+    expect_failure("flinch render in.mp4 -o out.mkv", 1, "its edit list changes the speed");
 }
 
 TEST_F(VideoEdits, AHiddenEndMiddleOrPauseStaysHidden) {

@@ -166,13 +166,14 @@ std::string_view Asset::view(const Value& index) {
 
 Texture Asset::image(const Value& index) {
     if (!files_.wants_textures()) return {};
-    if (!index) {
+    const Value image = index ? index.item_of(root_["images"]) : Value();
+    // gltfpack leaves an image empty if it cannot find its file.
+    if (!image || (!image["uri"] && !image["bufferView"])) {
         files_.warn(
             fmt::format("{}: {} names no PNG, JPEG, WebP or AVIF picture; drawing without this texture",
                         files_.path().string(), index.place()));
         return {};
     }
-    const Value image = index.item_of(root_["images"]);
     const auto [known, is_new] = images_.try_emplace(index.integer());
     if (!is_new) return known->second;
     const Value uri = image["uri"];

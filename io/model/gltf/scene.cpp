@@ -101,6 +101,7 @@ private:
 
 std::vector<Mesh> read_gltf(std::string_view bytes, ModelFiles& files) {
     gltf::Asset asset(bytes, files);
+    files.model().copyright = asset["asset"]["copyright"].text("");
     return gltf::SceneReader(asset).read();
 }
 
