@@ -59,7 +59,7 @@ bool is_picture(const Path& path, std::string_view head);
 
 struct ReadOptions {
     bool keeps_inks = false;  // Or else CMYK becomes sRGB.
-    int most_side = limits::image_side;
+    bool is_map = false;      // Its limit is lower, and its colour space does not matter.
 };
 
 /// A still or an animation, known by its content. An animation is decoded a frame at a time.

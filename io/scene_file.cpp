@@ -21,7 +21,7 @@ Path find_map(std::string name, const Path& folder) {
 
 MapImage read_map(const std::string& name, const Path& folder) {
     const Path path = find_map(name, folder);
-    Picture picture = read_picture(path, {.most_side = limits::map_side});
+    Picture picture = read_picture(path, {.is_map = true});
     picture.pixels.format.alpha = Alpha::straight;  // A map's channels are data, to be taken as they stand.
     auto image = MapImage::from(picture.pixels, name);
     if (!image) throw FileError(path, image.error().message);

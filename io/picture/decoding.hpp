@@ -26,6 +26,7 @@ struct Decoded {
     Picture picture{};  // The first frame, before its Exif orientation is applied.
     int pages = 1;
     bool is_read_whole = true;
+    bool may_hide_hdr = false;  // Only the video codec's own header says what its colours are.
     Timing timing{};
     std::function<Picture(std::size_t)>
         frame{};  // Of an animation: the pixels alone. The source must outlive it.

@@ -39,13 +39,12 @@ void copy_scaled(const ConstImageView& from, unsigned from_white, const ImageVie
     }
 }
 
-ColorSpace color_of(const heif_image_handle* handle, const heif_image* decoded) {
+ColorSpace color_of(const heif_image_handle* handle) {
     ColorSpace color;
     color.profile.resize(heif_image_handle_get_raw_color_profile_size(handle));
     if (!color.profile.empty()) heif_image_handle_get_raw_color_profile(handle, color.profile.data());
     heif_color_profile_nclx* found = nullptr;
     heif_image_handle_get_nclx_color_profile(handle, &found);
-    if (found == nullptr) heif_image_get_nclx_color_profile(decoded, &found);  // From the codec's own header.
     if (const CodePoints points(found); points) {
         // A profile overrules the primaries, but cannot describe HDR.
         const int primaries = points->color_primaries;
@@ -111,11 +110,13 @@ Decoded decode_heif(const Source& source) {
 
     // These two brands stand for an animation and a gain map.
     const std::string_view brands = slice(source.bytes, 0, number_at(source.bytes, 0, 4));
-    return {
-        with_straight_alpha({pixels->view(), pixels, color_of(primary, raw), tags_of(primary)}),
-        heif_context_get_number_of_top_level_images(context.get()) +
-            heif_image_handle_get_number_of_auxiliary_images(primary, LIBHEIF_AUX_IMAGE_FILTER_OMIT_ALPHA),
-        !brands.contains("avis") && !brands.contains("tmap")};
+    return {.picture = with_straight_alpha({pixels->view(), pixels, color_of(primary), tags_of(primary)}),
+            .pages = heif_context_get_number_of_top_level_images(context.get()) +
+                     heif_image_handle_get_number_of_auxiliary_images(primary,
+                                                                      LIBHEIF_AUX_IMAGE_FILTER_OMIT_ALPHA),
+            .is_read_whole = !brands.contains("avis") && !brands.contains("tmap"),
+            .may_hide_hdr = bits > 8 && heif_image_handle_get_color_profile_type(primary) ==
+                                            heif_color_profile_type_not_present};
 }
 
 std::string encode_avif(const Target& target) {

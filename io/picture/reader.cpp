@@ -7,6 +7,7 @@
 #include "io/bytes.hpp"
 #include "io/picture/conversion.hpp"
 #include "io/picture/formats.hpp"
+#include "io/video.hpp"
 
 namespace flinch::io {
 namespace {
@@ -107,6 +108,15 @@ Decoded decode(const Path& path, std::string_view bytes, int most_side) {
     return decoded;
 }
 
+/// libheif does not pass it on, so FFmpeg is asked.
+std::optional<WideColor> wide_color_in_codec(const Path& path) {
+    try {
+        return open_clip(path, true)->info().wide_color;
+    } catch (const FileError&) {
+        return {};
+    }
+}
+
 Picture builtin_picture(const Path& path) {
     auto pixels = demo::builtin_picture(path.native());
     if (!pixels)
@@ -145,7 +155,9 @@ PictureFile::PictureFile(const Path& path, ReadOptions options)
 
 PictureFile::PictureFile(const Path& path, std::string bytes, ReadOptions options)
     : state_(std::make_unique<State>(std::move(bytes), options)) {
-    state_->decoded = decode(path, state_->bytes, options.most_side);
+    state_->decoded = decode(path, state_->bytes, options.is_map ? limits::map_side : limits::image_side);
+    if (state_->decoded.may_hide_hdr && !options.is_map)
+        state_->decoded.picture.color.wide = wide_color_in_codec(path);
 }
 
 PictureFile::~PictureFile() = default;

@@ -81,10 +81,10 @@ TEST_F(Models, OnlyFacesWithNoUsableNormalGetOneMade) {
 }
 
 TEST_F(Models, AModelFarFromTheOriginIsSplitNoFinerThanFloatsAllow) {
-    write("far.obj",
-          "v 500000 5000000 0\nv 500010 5000000 0\nv 500000 5000010 0\nv 500010 5000010 0\nf 1 2 4 3\n");
-    EXPECT_LT(Surface::prepare(io::read_model("far.obj").meshes, {.subdivide = true}).value().vertex_count(),
-              100);
+    const Mesh far{
+        .positions = {{5e5, 5e6, 0}, {500'010, 5e6, 0}, {5e5, 5'000'010, 0}, {500'010, 5'000'010, 0}},
+        .indices = {0, 1, 3, 0, 3, 2}};
+    EXPECT_LT(Surface::prepare({far}, {.subdivide = true}).value().vertex_count(), 100);
 }
 
 TEST_F(Models, AMissingTextureGetsAWarningThatNamesIt) {

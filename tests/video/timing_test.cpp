@@ -114,7 +114,7 @@ TEST_F(VideoGaps, TheUsualRateIsThatOfMotionAndNotTheAverage) {
     // A second at thirty frames a second with a phone's jitter, and then a blinking caret.
     ffmpeg(
         "-f lavfi -i testsrc=32x32:r=30:d=9 -vf "
-        "\"select='lt(n,30)+not(mod(n,15))',settb=1/90000,setpts=PTS+mod(N*N*37,290)\" "
+        "\"select='lt(n,30)+not(mod(n,15))',settb=1/90000,setpts='PTS+mod(N*N*37,290)'\" "
         "-fps_mode passthrough -enc_time_base 1/90000 -pix_fmt yuv420p in.mp4");
     EXPECT_EQ(io::open_clip("in.mp4")->info().fps, 30);
 }
