@@ -31,13 +31,16 @@ std::optional<ImageBuffer> decode_still(std::string_view bytes, const char* deco
     const bool has_alpha = (stored.flags & (AV_PIX_FMT_FLAG_ALPHA | AV_PIX_FMT_FLAG_PAL)) != 0;
     const bool is_deep = stored.comp[0].depth > 8;
     const bool is_gray = stored.nb_components == 1 && !has_alpha;
-    ImageBuffer pixels(size, {is_gray ? Channels::gray : has_alpha ? Channels::rgba : Channels::rgb,
+    ImageBuffer pixels(size, {is_gray     ? Channels::gray
+                              : has_alpha ? Channels::rgba
+                                          : Channels::rgb,
                               is_deep ? Sample::u16 : Sample::u8});
     Shape wanted = shape_of(size, pixels.format());
     if (is_gray) wanted.format = is_deep ? AV_PIX_FMT_GRAY16 : AV_PIX_FMT_GRAY8;
     frame = Converter().convert(std::move(frame), wanted);
     for (int y = 0; y < size.height; ++y)
-        std::memcpy(pixels.view().at(0, y), frame->data[0] + std::ptrdiff_t{y} * frame->linesize[0], pixels.view().row_bytes());
+        std::memcpy(pixels.view().at(0, y), frame->data[0] + std::ptrdiff_t{y} * frame->linesize[0],
+                    pixels.view().row_bytes());
     return pixels;
 }
 
