@@ -83,8 +83,8 @@ public:
         for (const GLuint location : {0, 1}) {
             glEnableVertexAttribArray(location);
             // NOLINTNEXTLINE(performance-no-int-to-ptr)
-            glVertexAttribPointer(location, 3, GL_FLOAT, GL_FALSE, sizeof(Wave),
-                                  reinterpret_cast<void*>(location * sizeof(Wave::square)));
+            const auto* const offset = reinterpret_cast<void*>(location * sizeof(Wave::square));
+            glVertexAttribPointer(location, 3, GL_FLOAT, GL_FALSE, sizeof(Wave), offset);
             glVertexAttribDivisor(location, 1);
         }
         glBindVertexArray(0);

@@ -1,6 +1,5 @@
 /* A software-rendered game in plain C: a ball bounces around a room, and each bounce or click sends out a
  * wave. The lines marked "Flinch" are all that the waves take. */
-#include <stdio.h>
 
 #include <SDL.h>
 
@@ -33,15 +32,13 @@ static void draw(SDL_Surface* frame, const Ball* ball) {
     }
 }
 
-int main(int argc, char** argv) {
-    (void)argc;
-    (void)argv;
+int main(int, char**) {
     SDL_Init(SDL_INIT_VIDEO);
     SDL_Window* window =
         SDL_CreateWindow("Bounce", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, WIDTH, HEIGHT, 0);
     SDL_Surface* frame = SDL_CreateRGBSurfaceWithFormat(0, WIDTH, HEIGHT, 24, SDL_PIXELFORMAT_RGB24);
-    if (window == NULL || frame == NULL) {
-        (void)fprintf(stderr, "%s\n", SDL_GetError());
+    if (window == nullptr || frame == nullptr) {
+        SDL_Log("%s", SDL_GetError());
         return 1;
     }
 
@@ -54,12 +51,12 @@ int main(int argc, char** argv) {
                                 .channels = FLINCH_RGB}; /* Flinch */
 
     Ball ball = {100, 100, 310, 240};
-    int is_running = 1;
+    bool is_running = true;
     for (Uint64 last = SDL_GetTicks64(); is_running; SDL_Delay(10)) {
         for (SDL_Event event; SDL_PollEvent(&event);) {
-            if (event.type == SDL_QUIT) is_running = 0;
+            if (event.type == SDL_QUIT) is_running = false;
             if (event.type == SDL_MOUSEBUTTONDOWN)
-                flinch_scene_emit_at(scene, NULL, event.button.x, event.button.y, NULL); /* Flinch */
+                flinch_scene_emit_at(scene, nullptr, event.button.x, event.button.y, nullptr); /* Flinch */
         }
         const Uint64 now = SDL_GetTicks64();
         const double seconds = (double)(now - last) / 1000;
@@ -67,14 +64,14 @@ int main(int argc, char** argv) {
 
         const int bounces =
             move(&ball.x, &ball.speed_x, WIDTH, seconds) + move(&ball.y, &ball.speed_y, HEIGHT, seconds);
-        if (bounces > 0) flinch_scene_emit_at(scene, NULL, ball.x, ball.y, NULL); /* Flinch */
+        if (bounces > 0) flinch_scene_emit_at(scene, nullptr, ball.x, ball.y, nullptr); /* Flinch */
         draw(frame, &ball);
 
-        flinch_scene_advance(scene, seconds);                                        /* Flinch */
-        if (flinch_cpu_render(renderer, scene, &image, &image, NULL) != FLINCH_OK) { /* Flinch */
-            (void)fprintf(stderr, "%s\n", flinch_last_error());
+        flinch_scene_advance(scene, seconds);                                           /* Flinch */
+        if (flinch_cpu_render(renderer, scene, &image, &image, nullptr) != FLINCH_OK) { /* Flinch */
+            SDL_Log("%s", flinch_last_error());
         }
-        SDL_BlitSurface(frame, NULL, SDL_GetWindowSurface(window), NULL);
+        SDL_BlitSurface(frame, nullptr, SDL_GetWindowSurface(window), nullptr);
         SDL_UpdateWindowSurface(window);
     }
 

@@ -51,6 +51,7 @@ set_tests_properties(gl_baseline PROPERTIES ENVIRONMENT "MESA_GLES_VERSION_OVERR
 
 flinch_add_suite(capi capi/capi_test.cpp capi/from_c.c capi/keys_test.cpp)
 set_source_files_properties(capi/from_c.c PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_target_properties(capi_tests PROPERTIES C_STANDARD 99)
 target_link_libraries(capi_tests PRIVATE flinch_headless nlohmann_json::nlohmann_json)
 
 add_library(flinch_test_program STATIC cli/program.cpp)

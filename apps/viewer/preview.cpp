@@ -43,8 +43,7 @@ void copy_colors(const ConstImageView& from, const ImageView& to) {
 
 void Preview::set_picture(ImageBuffer picture, bool has_alpha) {
     const Size size = picture.size();
-    const auto levels =
-        static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(size.width, size.height))));
+    const int levels = std::bit_width(static_cast<unsigned>(std::max(size.width, size.height)));
     result_ = std::make_unique<headless::RenderTexture>(size, GL_RGBA8, levels);
     source_ = std::make_unique<headless::RenderTexture>(size);
     picture_ = std::move(picture);

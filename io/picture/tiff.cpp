@@ -90,7 +90,7 @@ VImage without_other_channels(const VImage& file, const TiffField& extra_kinds) 
     const auto extras = static_cast<int>(extra_kinds.bytes.size() / sizeof(std::uint16_t));
     const int colors = file.bands() - extras;
     if (extras == 0 || colors < 1) return file;
-    const VImage image = file.extract_band(0, VImage::option()->set("n", colors));
+    VImage image = file.extract_band(0, VImage::option()->set("n", colors));
     for (int extra = 0; extra < extras; ++extra) {
         if (extra_kinds.number(extra) != EXTRASAMPLE_UNSPECIFIED)
             return extras == 1 ? file : image.bandjoin(file[colors + extra]);

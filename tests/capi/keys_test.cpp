@@ -17,21 +17,26 @@ using nlohmann::json;
 using OwnedEffect = std::unique_ptr<flinch_effect, void (*)(flinch_effect*)>;
 using OwnedScene = std::unique_ptr<flinch_scene, void (*)(flinch_scene*)>;
 
+template <class T>
+void vary_value(T& value) {
+    const auto change = [](auto&... numbers) { ((numbers = numbers * 0.75 + 0.0625), ...); };
+    if constexpr (std::is_same_v<T, double>) change(value);
+    if constexpr (std::is_same_v<T, bool>) value = !value;
+    if constexpr (std::is_same_v<T, Length>) change(value.value);
+    if constexpr (std::is_same_v<T, Point>) change(value.x.value);
+    if constexpr (std::is_same_v<T, Dimensions>) change(value.width.value);
+    if constexpr (std::is_same_v<T, Vec2>) change(value.x);
+    if constexpr (std::is_same_v<T, Color>) change(value.red);
+    if constexpr (std::is_same_v<T, Spring>) change(value.stiffness, value.damping);
+    if constexpr (std::is_same_v<T, std::optional<Channel>>) value = Channel::blue;
+    if constexpr (std::is_enum_v<T>) value = static_cast<T>(value == T{} ? 1 : 0);
+}
+
 /// Moves each value that `fill_in` leaves alone off its default, so that a reset shows.
 void vary(Record record) {
-    const auto change = [](auto&... numbers) { ((numbers = numbers * 0.75 + 0.0625), ...); };
     for (const Parameter& parameter : record.schema().parameters) {
-        record.visit(parameter, [&]<class T>(T& value) {
-            if constexpr (std::is_same_v<T, double>) change(value);
-            if constexpr (std::is_same_v<T, bool>) value = !value;
-            if constexpr (std::is_same_v<T, Length>) change(value.value);
-            if constexpr (std::is_same_v<T, Point>) change(value.x.value);
-            if constexpr (std::is_same_v<T, Dimensions>) change(value.width.value);
-            if constexpr (std::is_same_v<T, Vec2>) change(value.x);
-            if constexpr (std::is_same_v<T, Color>) change(value.red);
-            if constexpr (std::is_same_v<T, Spring>) change(value.stiffness, value.damping);
-            if constexpr (std::is_same_v<T, std::optional<Channel>>) value = Channel::blue;
-            if constexpr (std::is_enum_v<T>) value = static_cast<T>(value == T{} ? 1 : 0);
+        record.visit(parameter, []<class T>(T& value) {
+            vary_value(value);
             if constexpr (Described<T>) vary(value);
             if constexpr (requires { schema_of(*value); }) {
                 if (value) vary(*value);
@@ -75,7 +80,7 @@ protected:
         }
     }
 
-    void fill(Record record) const {
+    static void fill(Record record) {
         fill_in(record, MapImage::from(filled({1, 1}, gray8, {}).view(), "map.png").value());
         vary(record);
     }
