@@ -1,4 +1,5 @@
 // What the C API, the plugin and the command line add to the C++ library.
+#include <chrono>
 #include <memory>
 #include <set>
 
@@ -96,6 +97,13 @@ Entrant whole_command(const std::string& command) {
     return {[command](double) { run(command); }};
 }
 
+/// Of one run, for a job that is too long to repeat.
+double seconds_for(const std::string& command) {
+    const auto start = std::chrono::steady_clock::now();
+    run(command);
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 }  // namespace
 
 void print_faces() {
@@ -144,11 +152,10 @@ void print_batch() {
                         "for i in $(seq 200); do cp photo.jpg in/$i.jpg; done",
                         width, height));
         // The peer has every core too, and the quality that Flinch saves with.
-        const Race race({whole_command("ls in | xargs -P $(nproc) -I{} vips copy in/{} 'out/{}[Q=95]'"),
-                         whole_command("../bin/flinch render in/*.jpg -o out/ --wave 50%,50%")},
-                        3);
-        print_row({fmt::format("{}x{}", width, height), figure(race.ms(0) / 1000), figure(race.ms(1) / 1000),
-                   at_most(race.ratio(1, 0), 1.3)});
+        const double peer = seconds_for("ls in | xargs -P $(nproc) -I{} vips copy in/{} 'out/{}[Q=95]'");
+        const double own = seconds_for("rm out/* && ../bin/flinch render in/*.jpg -o out/ --wave 50%,50%");
+        print_row({fmt::format("{}x{}", width, height), figure(peer), figure(own), at_most(own / peer, 1.3)});
+        run("rm out/*");
     }
 }
 

@@ -143,8 +143,9 @@ TEST_P(GlAgreement, MasksOffTheScreenTakeNoRoom) {
     Case test;
     const MapImage pond = test.keep(filled({1, 1}, gray8, {255}));
     for (int i = 0; i < 5000; ++i)
-        test.scene.add(Bulge{.mask = Mask{pond, {}, Area{.center = {25 + 100 * i, 15}}}}).value();
-    EXPECT_GT(expect_promised_field(test, {50, 30}), 300);
+        test.scene.add(Bulge{.mask = Mask{pond, {}, Area{.center = {10 + 100 * i, 6}}}}).value();
+    // The reference visits every effect for each pixel, so the frame is small. A fifth of it must move.
+    EXPECT_GT(expect_promised_field(test, {20, 12}), 48);
 }
 
 TEST_P(GlAgreement, AWideRoughMapKeepsItsPrecision) {
