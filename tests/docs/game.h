@@ -7,6 +7,8 @@
 
 enum { WIDTH = 640, HEIGHT = 360 };
 
+void SDL_Log(const char* format, ...);
+
 extern struct Frame {
     void* pixels;
     int pitch;
