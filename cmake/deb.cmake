@@ -18,6 +18,7 @@ set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, kdenlive, melt")
 # dpkg-shlibdeps finds what is linked. OpenGL is loaded at run time, and models cannot be drawn without it.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libgles2, libgl1-mesa-dri")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS shared-mime-info)  # It names the format of a file that cannot be read.
 
 # Our licence where Debian keeps it, and those of the libraries that are compiled in.
 install(FILES LICENSE TYPE DOC RENAME copyright COMPONENT notices EXCLUDE_FROM_ALL)

@@ -132,9 +132,10 @@ pageTest(
     await page.evaluate(async () => void (window.fx = await attach(document.querySelector("img"))));
     assert.equal(await activity(page), 0);
 
-    await page.evaluate(() => void fx.emit({ start: 1.2, duration: 0.5 }));
+    await page.evaluate(() => void fx.emit({ start: 1.2, duration: 2 }));
     assert.equal(await activity(page), 0);
-    await page.waitForSelector("canvas");
+    // waitForSelector looks only twice a second, and could miss it.
+    await page.until(() => document.querySelector("canvas")?.checkVisibility());
     await page.waitForSelector("canvas", { state: "detached" });
     assert.equal(await activity(page), 0);
     assertAlike(await page.look("img"), city);
