@@ -91,6 +91,7 @@ class Batch {
 public:
     Batch(const RenderOptions& options, const std::vector<Item>& items)
         : options_(options), scene_(options.scene, sources_), moment_(options.time) {
+        // Clips and models run one at a time, so they go first.
         std::ranges::remove_copy_if(items, std::back_inserter(items_), &Item::is_picture);
         std::ranges::copy_if(items, std::back_inserter(items_), &Item::is_picture);
         // Finding a model's files takes as long as reading it, and nothing can be lost in a new folder.

@@ -47,8 +47,8 @@ std::optional<EditLists::Overhang> find_overhang(const Path& path, const AVStrea
         if (packet->pts < start && packet->pts > before)
             std::tie(before, position) = std::pair(packet->pts, packet->pos);
     }
-    constexpr double least_seconds =
-        0.2;  // Less is a part of an ordinary frame, which players leave out too.
+    // Less is a part of an ordinary frame, which players leave out too.
+    constexpr double least_seconds = 0.2;
     if (before == INT64_MIN || after == INT64_MAX ||
         static_cast<double>(after - start) * av_q2d(stream.time_base) < least_seconds)
         return {};

@@ -45,8 +45,10 @@ bool is_among(const char* names, std::string key) {
 
 /// Drones and other cameras write their serial number or position in a comment.
 bool is_harmless(const AVDictionaryEntry& tag) {
-    static const std::regex serial(
-        R"((\bs/?n ?[:=#]|serial[ _]?(no\.?|number)?[ :=#]{1,3}) ?(?=[a-z]{0,8}\d)\w{4})", std::regex::icase);
+    static const std::regex serial(R"((\bs/?n|serial[ _]?(no\.?|number)?) ?[:=#] ?\w{4})"
+                                   // After a mere space, only a digit tells it from a word.
+                                   R"(|serial[ _]?(no\.?|number)?[ :=#]{1,4}(?=[a-z]{0,8}\d)\w{4})",
+                                   std::regex::icase);
     if (!is_among("comment,information", tag.key)) return is_among(harmless, tag.key);
     return !std::regex_search(tag.value, serial) && !tells_position(tag.value);
 }

@@ -122,6 +122,7 @@ TEST_F(VideoMetadata, ACommentGoesUnlessACameraPutItsNumberOrPlaceThere) {
                                            {"Lat: 48.85770 Lon: 2.29500", false},
                                            {"CameraSerialNumber=C3441324", false},
                                            {"Serial Number 12345678", false},
+                                           {"SN=ABCDEFGHJK", false},
                                            {"N48°51′27.7 E002°17′42.0", false},
                                            {"48,85770 2,29500", false},
                                            {"GPS(W: 122.313, N: 47.612, 35)", false},
